@@ -1,6 +1,6 @@
 """Measures each dataset with each analysis, or takes the result from the cache."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -43,7 +43,10 @@ def measure_all(
     bench: Workbench,
     cache: Cache,
     progress: Progress,
+    finished: Callable[[str, Measured], None] = lambda analysis, measured: None,
 ) -> Measured:
+    """`finished` is called in this thread, once for each analysis that had anything to measure,
+    as soon as that analysis has an outcome for every dataset."""
     measured = Measured({})
     # All models are fetched first, so one that can't be had stops the build before any long step.
     due: dict[str, list[Dataset]] = {}
@@ -67,6 +70,7 @@ def measure_all(
                 outcome = _outcome(analysis, dataset, bench, cache, f"results/{shelf}")
                 measured.outcomes[key][dataset.slug] = outcome
                 advance()
+        finished(key, measured)
     return measured
 
 
