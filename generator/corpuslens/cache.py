@@ -43,6 +43,10 @@ class Cache:
             raise KeyError(key)
         return pickle.loads(content)
 
+    def has(self, kind: str, key: str) -> bool:
+        """Only `load` finds out whether the entry is damaged."""
+        return (self.entries / kind / key).is_file()
+
     def store(self, kind: str, key: str, value: object) -> None:
         content = pickle.dumps(value, protocol=pickle.HIGHEST_PROTOCOL)
         target = self.entries / kind / key

@@ -33,8 +33,7 @@ class Jobs:
     def __call__(
         self, job: Callable[..., T], calls: Sequence[tuple[Any, ...]], label: str
     ) -> list[T]:
-        kind, prefix = _shelf(job)
-        keys = [prefix + digest(self._salt, *map(_content, arguments)) for arguments in calls]
+        kind, keys = self._places(job, calls)
         values: dict[str, T] = {}
         waiting = {}
         for key, arguments in zip(keys, calls, strict=True):
@@ -49,6 +48,19 @@ class Jobs:
                     values[key] = value
                     advance()
         return [values[key] for key in keys]
+
+    def unknown(self, job: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> Calls:
+        """The calls whose values are not in the cache."""
+        kind, keys = self._places(job, calls)
+        return {
+            k: call for k, call in zip(keys, calls, strict=True) if not self._cache.has(kind, k)
+        }
+
+    def _places(
+        self, job: Callable[..., T], calls: Sequence[tuple[Any, ...]]
+    ) -> tuple[str, list[str]]:
+        kind, prefix = _shelf(job)
+        return kind, [prefix + digest(self._salt, *map(_content, call)) for call in calls]
 
 
 def stored_values(cache: Cache, job: Callable[..., T]) -> Iterator[T]:

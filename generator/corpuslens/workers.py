@@ -7,7 +7,8 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Future, as_completed
+from contextlib import suppress
 from math import ceil
 from typing import Any, Self, TypeVar
 
@@ -25,6 +26,7 @@ class Workers:
     def __init__(self) -> None:
         self._pool: Any = None
         self._size = 0
+        self._begun: dict[str, Future[Any]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -34,15 +36,29 @@ class Workers:
 
     def start(self, job: Callable[..., Any], *arguments: Any) -> None:
         """Run a job in the background, and drop its value."""
-        self._at_least(1).submit(job, *arguments)
+        with suppress(BrokenExecutor):  # `execute` reports it.
+            self._at_least(1).submit(job, *arguments)
+
+    def reserve(self, size: int) -> None:
+        """A pool that grows starts afresh, so ask for the workers before they are warmed up."""
+        self._at_least(size)
+
+    def begin(self, job: Callable[..., Any], calls: Calls) -> None:
+        """Start on calls that `execute` will be asked for later."""
+        with suppress(BrokenExecutor):
+            for key in (key for key in calls if key not in self._begun):
+                self._begun[key] = self._at_least(1).submit(job, *calls[key])
 
     def execute(
         self, job: Callable[..., T], calls: Calls, *, per_worker: int
     ) -> Iterator[tuple[str, T]]:
         """`per_worker` is the number of calls that make one more worker worth its start."""
         try:
-            pool = self._at_least(ceil(len(calls) / per_worker))
-            futures = {pool.submit(job, *call): key for key, call in calls.items()}
+            pool = self._at_least(ceil(len(calls.keys() - self._begun.keys()) / per_worker))
+            futures = {
+                self._begun.pop(key, None) or pool.submit(job, *call): key
+                for key, call in calls.items()
+            }
             for future in as_completed(futures):
                 yield futures[future], future.result()
         except BrokenExecutor:
@@ -69,6 +85,7 @@ class Workers:
         if self._pool:
             self._pool.shutdown(kill_workers=True)
         self._pool, self._size = None, 0
+        self._begun.clear()
 
 
 def _set_up(parent: int) -> None:
