@@ -1,7 +1,6 @@
 """One text under the classifiers that builds have left in the cache."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from rich.table import Table
@@ -11,10 +10,10 @@ from scipy.special import expit
 from corpuslens.cache import Cache
 from corpuslens.jobs import stored_values
 from corpuslens_analyses.errors import UserError
-from corpuslens_analyses.models.attribution import attribute
+from corpuslens_analyses.models.attribution import Masking
 from corpuslens_analyses.models.device import check_device
+from corpuslens_analyses.models.neural_jobs import fine_tune, scored
 from corpuslens_analyses.models.recipe import Classifier
-from corpuslens_analyses.models.training import fine_tune
 from corpuslens_analyses.text.cleaning import clean
 from corpuslens_analyses.text.words import whole_words
 
@@ -44,15 +43,12 @@ def explain(text: str, language: str | None, cache: Cache, device: str) -> list[
             "first, with the same --cache-dir."
         )
     readings = []
-    ordered = (newest[key] for key in sorted(newest))
-    for (code, encoder, _), alike in groupby(ordered, lambda c: (c.language, c.encoder, c.recipe)):
-        models = list(alike)
+    for (code, slug), one in sorted(newest.items()):
         words, separator = whole_words(cleaned, code)
-        base, weights = attribute(encoder, models, words, separator, device)
-        readings += [
-            Reading(one.slug, code, expit(start + own.sum()), list(zip(words, own, strict=True)))
-            for one, start, own in zip(models, base, weights.T, strict=True)
-        ]
+        masking = Masking(words, separator)
+        base, weights = masking.attribution(scored(one.encoder, one, masking.texts, device))
+        by_word = list(zip(words, weights, strict=True))
+        readings.append(Reading(slug, code, expit(base + weights.sum()), by_word))
     return readings
 
 

@@ -15,7 +15,7 @@ from corpuslens.cache import digest
 # The libraries that a report lists.
 _REPORTED = (
     "numpy", "scipy", "pandas", "pyarrow", "pydantic", "regex", "scikit-learn", "torch",
-    "transformers", "shap", "opentsne", "altair", "vl-convert-python", "weasyprint",
+    "transformers", "opentsne", "altair", "vl-convert-python", "weasyprint",
     "icu4py", "stopwordsiso", "gensim", "tokenizers",
 )  # fmt: skip
 _OWN_PACKAGES = ("corpuslens", "corpuslens_analyses")

@@ -58,7 +58,15 @@ def test_a_working_card_is_chosen(install_card, capability, dtype):
     assert hardware("auto") == (torch.device("cuda:0"), dtype)
 
 
-@pytest.mark.parametrize(("native", "dtype"), [(False, torch.float32), (True, torch.bfloat16)])
-def test_a_processor_uses_bfloat16_only_if_it_has_it(monkeypatch, native, dtype):
+@pytest.mark.parametrize(
+    ("native", "allowed", "dtype"),
+    [
+        (False, "AVX512", torch.float32),
+        (True, "AVX2", torch.float32),
+        (True, "AVX512", torch.bfloat16),
+    ],
+)
+def test_a_processor_uses_bfloat16_only_if_it_has_it(monkeypatch, native, allowed, dtype):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: allowed)
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
     assert hardware("cpu").dtype == dtype

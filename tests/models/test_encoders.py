@@ -15,7 +15,8 @@ from huggingface_hub.utils import filter_repo_objects
 
 from corpuslens_analyses.errors import UserError
 from corpuslens_analyses.models import hub, training
-from corpuslens_analyses.models.encoder import load_encoder
+from corpuslens_analyses.models.batches import pad
+from corpuslens_analyses.models.encoder import hidden_states, load_encoder, with_transformers
 from corpuslens_analyses.models.recipe import Recipe, recipe_of
 from corpuslens_analyses.settings import REVISIONS, Settings
 from support import make_bench
@@ -64,9 +65,9 @@ def asked(bertweet, tmp_path, monkeypatch):
 @pytest.mark.parametrize("whole", [False, True])
 def test_bertweet_is_fetched_and_reads_texts_beyond_its_positions(asked, whole):
     source = hub.encoder(make_bench(encoders={"en": f"lab/tweets-{whole}"}), "en")
-    encoder = load_encoder(source)
-    assert encoder.windows(["ab c"], 512)[0][0].tolist() == [0, 56, 8, 2]
-    assert {len(window) for window in encoder.windows(["a " * 300], 512)[0]} == {128}
+    tokens = load_encoder(source).tokens
+    assert tokens.windows(["ab c"], 512)[0][0].tolist() == [0, 56, 8, 2]
+    assert {len(window) for window in tokens.windows(["a " * 300], 512)[0]} == {128}
     texts, recipe = ["a " * 300, "b c"] * 4, Recipe(whole=whole, tokens=512, epochs=1)
     trained = training.fine_tune(source, recipe, texts, np.arange(8) % 2 == 0, 0, "cpu", ("", "en"))
     assert np.isfinite(training.scored(source, trained, texts, "cpu")).all()
@@ -81,11 +82,27 @@ def test_a_window_is_as_long_as_the_model_allows(bertweet, tmp_path, kind):
         kind, max_position_embeddings=20, **{key: shape[key] for key in (*keys, "tokenizer_class")}
     )
     transformers.AutoModel.from_config(config).save_pretrained(folder)
-    encoder = load_encoder(hub.encoder(make_bench(encoders={"en": str(folder)}), "en"))
-    window = encoder.windows(["a " * 50], 96)[0][0]
-    assert encoder.model(input_ids=window[None])[0].shape[1] == len(window)
+    source = hub.encoder(make_bench(encoders={"en": str(folder)}), "en")
+    _, model = with_transformers(source)
+    window = load_encoder(source).tokens.windows(["a " * 50], 96)[0][0]
+    assert model(input_ids=window[None])[0].shape[1] == len(window)
     with pytest.raises((IndexError, RuntimeError)):
-        encoder.model(input_ids=torch.cat([window, window[-1:]])[None])
+        model(input_ids=torch.cat([window, window[-1:]])[None])
+
+
+@pytest.mark.parametrize("language", ["en", "ar", "roberta"])
+def test_our_tokens_and_layers_equal_those_of_transformers(bertweet, float32, language):
+    source = hub.encoder(make_bench(encoders={"roberta": str(bertweet)}), language)
+    tokenizer, model = with_transformers(source)
+    texts = ["", "Hi, ÉCOLE  Straße!", " مرحبا 🙂\nthere ", "你好 ሰላም <unk> [SEP] İstanbul"]
+    tokens = load_encoder(source).tokens
+    ids = [windows[0] for windows in tokens.windows(texts, 96)]
+    assert [one.tolist() for one in ids] == tokenizer(texts).input_ids
+    assert tokens.unknown == tokenizer.unk_token_id
+    ours = torch.stack(hidden_states(source, float32, *pad(ids, 40, float32.device)), dim=1)
+    for one, states in zip(ids, ours, strict=True):
+        theirs = torch.cat(model(input_ids=one[None], output_hidden_states=True).hidden_states)
+        torch.testing.assert_close(states[:, : len(one)], theirs, atol=1e-4, rtol=0)
 
 
 def test_the_files_of_every_tokenizer_are_fetched():

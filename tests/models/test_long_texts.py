@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpuslens_analyses.models import attribution, network, training, windows
-from corpuslens_analyses.models.encoder import load_encoder, window_starts
+from corpuslens_analyses.models.encoder import load_encoder, with_transformers
 from corpuslens_analyses.models.recipe import Recipe
+from corpuslens_analyses.models.tokens import window_starts
 from sentences import FILLERS, INSULTS
 
 # The tests' encoder has one layer to train and few texts, so it needs large steps.
@@ -50,17 +51,17 @@ def test_windows_hold_every_token_and_every_short_phrase(length, size):
 
 
 def test_a_text_that_fits_is_tokenised_as_transformers_does(source):
-    encoder = load_encoder(source)
+    tokens, (tokenizer, _) = load_encoder(source).tokens, with_transformers(source)
     texts = ["", "Hi", " مرحبا 🙂\nthere ", "window " * 94]
-    ours = [[window.tolist() for window in text] for text in encoder.windows(texts, 96)]
-    assert ours == [[ids] for ids in encoder.tokenizer(texts).input_ids]
+    ours = [[window.tolist() for window in text] for text in tokens.windows(texts, 96)]
+    assert ours == [[ids] for ids in tokenizer(texts).input_ids]
 
 
 def test_a_million_characters_are_all_in_the_windows(source):
-    encoder = load_encoder(source)
+    tokens, (tokenizer, _) = load_encoder(source).tokens, with_transformers(source)
     text = " ".join([*filler(150_000), "idiot"])
-    (read,) = encoder.windows([text], 96)
-    whole = encoder.tokenizer(text, add_special_tokens=False, verbose=False).input_ids
+    (read,) = tokens.windows([text], 96)
+    whole = tokenizer(text, add_special_tokens=False, verbose=False).input_ids
     expected = [whole[start : start + 94] for start in window_starts(len(whole), 94)]
     assert len(text) > 1_000_000
     assert [window[1:-1].tolist() for window in read] == expected
@@ -113,7 +114,9 @@ def test_training_pools_to_the_maximum_and_teaches_every_window():
 def test_an_explanation_credits_the_end_of_a_long_text(source, classifier, monkeypatch):
     monkeypatch.setattr(attribution, "_WORDS_IN_ALL", 10_000)
     words = [*filler(200), "idiot"]
-    base, weights = attribution.attribute(source, [classifier], words, " ", "cpu")
-    output = training.log_odds(source, [classifier], [" ".join(words)], "cpu")[0]
-    assert weights[-1, 0] == weights.max() > 0
-    assert base + weights.sum(axis=0) == pytest.approx(output, abs=0.1)
+    masking = attribution.Masking(words, " ")
+    base, weights = masking.attribution(training.scored(source, classifier, masking.texts, "cpu"))
+    (output,) = training.scored(source, classifier, [" ".join(words)], "cpu")
+    assert len(masking.texts) < 60
+    assert weights[-1] == weights.max() > 0
+    assert base + weights.sum() == pytest.approx(output, abs=0.1)

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from corpuslens_analyses.models import sentences
-from corpuslens_analyses.models.encoder import load_encoder
+from corpuslens_analyses.models.encoder import with_transformers
 from corpuslens_analyses.text.similar import shuffled_rows
 from support import make_bench, make_dataset
 
@@ -19,9 +19,9 @@ def bench(small_encoder, float32, monkeypatch):
 def test_each_row_gets_the_mean_state_of_its_own_text(bench, source):
     dataset = make_dataset(["abuse", "none"] * 15, text=TEXTS)
     rows = np.array([*shuffled_rows(bench, dataset)[:8], 29, 3, 3])
-    encoder = load_encoder(source)
+    tokenizer, model = with_transformers(source)
     for row, vector in zip(rows, sentences.sentence_vectors(bench, dataset, rows), strict=True):
-        states = encoder.model(**encoder.tokenizer(TEXTS[row], return_tensors="pt"))[0]
+        states = model(**tokenizer(TEXTS[row], return_tensors="pt"))[0]
         assert vector == pytest.approx(torch.nn.functional.normalize(states.mean(1))[0], abs=1e-4)
     assert sentences.sentence_vectors(bench, dataset, rows[:0]).shape == (0, 384)
 

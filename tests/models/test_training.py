@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import numpy as np
 import pytest
 import torch
@@ -6,7 +8,8 @@ from safetensors.torch import load
 from corpuslens_analyses.errors import UserError
 from corpuslens_analyses.models import hub, network, training
 from corpuslens_analyses.models.device import Shrinking, check_device
-from corpuslens_analyses.models.encoder import load_encoder
+from corpuslens_analyses.models.encoder import with_transformers
+from corpuslens_analyses.models.optimiser import Optimiser
 from corpuslens_analyses.models.recipe import Recipe, recipe_of
 from corpuslens_analyses.models.windows import Windows
 from corpuslens_analyses.settings import Settings
@@ -32,7 +35,7 @@ def test_the_two_halves_compute_what_transformers_does(float32):
     source = hub.encoder(make_bench(), "en")
     top = network.trained_part(source, Recipe())
     ours = Windows(source, Recipe(), TEXTS, float32).log_odds([top])
-    tokenizer, model = load_encoder(source)
+    tokenizer, model = with_transformers(source)
     for text, output in zip(TEXTS, ours, strict=True):
         first = model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0, 0]
         assert output.item() == pytest.approx(top.head(first).item(), abs=1e-4)
@@ -50,11 +53,30 @@ def test_the_paper_preset_trains_every_layer(source):
     recipe = recipe_of(Settings(preset="paper", learning_rate=5e-4), "en")
     classifier = train(source, recipe)
     trained = load(classifier.weights)
-    for name, start in load_encoder(source).model.state_dict().items():
+    for name, start in with_transformers(source)[1].state_dict().items():
         if name.endswith(("word_embeddings.weight", "query.weight")):
             assert not torch.equal(trained[f"model.{name}"], start.to(trained["head.bias"].dtype))
     assert recipe.epochs == 3
     assert accuracy(source, classifier) > 0.9
+
+
+def test_the_optimiser_takes_the_steps_of_torchs_own(float32):
+    torch.manual_seed(0)
+    ours = torch.nn.Sequential()
+    ours.body, ours.head = torch.nn.Linear(4, 3), torch.nn.Linear(3, 1)
+    theirs, optimiser = deepcopy(ours), Optimiser(ours, float32, rate=0.05, steps=20)
+    groups = [{"params": theirs.body.parameters()}, {"params": theirs.head.parameters()}]
+    reference = torch.optim.AdamW(groups)
+    for step, batch in enumerate(3 * torch.randn(20, 5, 4)):
+        for one in (ours, theirs):
+            one.zero_grad()
+            one(batch).square().mean().backward()
+        optimiser.step()
+        for group, peak in zip(reference.param_groups, (0.05, 1e-3), strict=True):
+            group["lr"] = peak * min((step + 1) / 2, (20 - step) / 18)
+        torch.nn.utils.clip_grad_norm_(theirs.parameters(), 1.0)
+        reference.step()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
 
 
 def test_the_rarer_side_weighs_more():

@@ -8,7 +8,7 @@ import pytest
 from corpuslens import versions
 from corpuslens.pipeline import machines
 from corpuslens.reading.load import load
-from corpuslens_analyses.models.training import fine_tune
+from corpuslens_analyses.models.neural_jobs import fine_tune
 from corpuslens_analyses.registry import ANALYSES
 from sentences import collect, declare
 

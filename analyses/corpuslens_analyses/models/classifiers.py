@@ -9,6 +9,7 @@ from corpuslens_analyses import needs
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.errors import NotAssessed
 from corpuslens_analyses.models import hub, predictors
+from corpuslens_analyses.models.neural_jobs import fine_tune
 from corpuslens_analyses.models.recipe import Classifier, recipe_of
 from corpuslens_analyses.models.splits import MIN_A_SIDE, MIN_TEXTS, Rows, split
 from corpuslens_analyses.text.cleaning import cleaned
@@ -41,8 +42,6 @@ def teachers(bench: Workbench, language: str) -> list[Dataset]:
 @shared
 def trained(bench: Workbench, language: str) -> dict[str, list[Classifier]]:
     """By slug, one for each seed. All are asked for at once, so a cluster trains them together."""
-    from corpuslens_analyses.models.training import fine_tune
-
     settings, calls = bench.settings, []
     for dataset in teachers(bench, language):
         rows = split(bench, dataset).train

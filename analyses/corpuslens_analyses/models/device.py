@@ -50,7 +50,9 @@ def hardware(name: str) -> Hardware:
     elif device.type == "mps":
         native = torch.backends.mps.is_macos_or_newer(14, 0)
     else:
-        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+        # The variable ATEN_CPU_CAPABILITY can keep torch from instructions that the processor has.
+        is_allowed = torch.backends.cpu.get_cpu_capability() == "AVX512"
+        native = is_allowed and torch.cpu.get_capabilities().get("avx512_bf16", False)
     return Hardware(device, torch.bfloat16 if native else torch.float32)
 
 

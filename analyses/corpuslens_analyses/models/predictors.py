@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from corpuslens_analyses.models import hub
 from corpuslens_analyses.models.linear import ngram_scores
+from corpuslens_analyses.models.neural_jobs import scored
 from corpuslens_analyses.models.recipe import Classifier
 from corpuslens_analyses.workbench import Workbench
 
@@ -35,8 +36,6 @@ class FineTuned:
     classifier: Classifier
 
     def call(self, bench: Workbench, texts: Sequence[str]) -> Call:
-        from corpuslens_analyses.models.training import scored
-
         encoder = hub.encoder(bench, self.classifier.language)
         return Call(scored, (encoder, self.classifier, list(texts), bench.device))
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.models import hub
+from corpuslens_analyses.models.neural_jobs import encode
 from corpuslens_analyses.text.cleaning import cleaned
 from corpuslens_analyses.text.similar import shuffled_rows
 from corpuslens_analyses.workbench import Workbench, shared
@@ -16,8 +17,6 @@ Vectors: TypeAlias = NDArray[np.float32]
 Rows: TypeAlias = NDArray[np.intp]
 
 BLOCK = 500
-_WINDOW_TOKENS = 128
-_DEPTHS = (1 / 3, 2 / 3, 1)
 
 
 def sentence_vectors(bench: Workbench, dataset: Dataset, rows: Rows) -> Vectors:
@@ -77,29 +76,3 @@ def _encoded(bench: Workbench, language: str, blocks: list[list[str]]) -> Vector
 def _known_blocks(bench: Workbench, language: str) -> dict[tuple[str, ...], Vectors]:
     """What this build has encoded so far. It is filled by `_encoded`."""
     return {}
-
-
-def encode(source: hub.Pretrained, texts: Sequence[str], device: str) -> Vectors:
-    """At each depth, the mean of the states over all windows of each text, scaled to length 1."""
-    from copy import deepcopy
-
-    import torch
-
-    from corpuslens_analyses.models.device import hardware
-    from corpuslens_analyses.models.encoder import infer, load_encoder
-
-    on, encoder = hardware(device), load_encoder(source)
-    if not texts:
-        return np.zeros((0, len(_DEPTHS), encoder.model.config.hidden_size), dtype=np.float32)
-    model = deepcopy(encoder.model).to(on.device, on.dtype)
-
-    def summed_states(ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        output = model(input_ids=ids, attention_mask=mask.long(), output_hidden_states=True)
-        layers = [*output.hidden_states[:-1], output[0]]
-        chosen = (layers[round(depth * (len(layers) - 1))] for depth in _DEPTHS)
-        return torch.stack([(states.float() * mask[..., None]).sum(1) for states in chosen], dim=1)
-
-    by_text = encoder.windows(texts, _WINDOW_TOKENS)
-    sums = iter(infer(summed_states, [ids for text in by_text for ids in text], on.device))
-    totals = torch.stack([torch.stack([next(sums) for _ in text]).sum(0) for text in by_text])
-    return torch.nn.functional.normalize(totals, dim=-1).numpy()

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from corpuslens_analyses.errors import UserError
-from corpuslens_analyses.models.attribution import Attribution, partition
+from corpuslens_analyses.models import tokens
+from corpuslens_analyses.models.batches import infer
 from corpuslens_analyses.models.device import hardware
-from corpuslens_analyses.models.encoder import Encoder, infer, quiet
+from corpuslens_analyses.models.encoder import quiet
 from corpuslens_analyses.models.heads import Head
 from corpuslens_analyses.models.hub import Pretrained
 
@@ -30,22 +31,13 @@ def classified(
     tokenizer, model = _load(source, on.device)
     # Without special tokens, an empty text would give the model nothing to read.
     filled = [text or " " for text in texts]
-    by_text = Encoder(tokenizer, model.base_model).windows(filled, _LONGEST_WINDOW)
+    by_text = tokens.from_transformers(tokenizer, model.base_model).windows(filled, _LONGEST_WINDOW)
     windows = [window for of_text in by_text for window in of_text]
     with torch.autocast(on.device.type, torch.bfloat16, enabled=on.dtype == torch.bfloat16):
         logits = infer(partial(_logits, tokenizer, model), windows, on.device)
     owners = np.repeat(np.arange(len(texts)), [len(of_text) for of_text in by_text])
     np.maximum.at(highest, owners, head.log_odds(torch.stack(logits).double().numpy()))
     return highest
-
-
-def attributed(
-    source: Pretrained, head: Head, words: Sequence[str], separator: str, device: str
-) -> Attribution:
-    def score(texts: list[str]) -> NDArray[np.float64]:
-        return classified(source, head, texts, device)[:, None]
-
-    return partition(score, words, separator)
 
 
 def _logits(tokenizer: Any, model: Any, ids: Tensor, mask: Tensor) -> Tensor:

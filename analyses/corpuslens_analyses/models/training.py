@@ -1,7 +1,6 @@
 """Fine-tuning, and the trained classifier's log-odds."""
 
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -12,17 +11,17 @@ from safetensors.torch import load, save
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from corpuslens_analyses.models.batches import batch_width, pad
 from corpuslens_analyses.models.device import Hardware, Shrinking, hardware
-from corpuslens_analyses.models.encoder import load_encoder, pad
+from corpuslens_analyses.models.encoder import load_encoder
 from corpuslens_analyses.models.hub import Pretrained
 from corpuslens_analyses.models.network import WholeEncoder, trained_part
+from corpuslens_analyses.models.optimiser import Optimiser
 from corpuslens_analyses.models.recipe import Classifier, Recipe
 from corpuslens_analyses.models.windows import Windows, pooled
 
-_HEAD_RATE = 1e-3
-_WARM_UP = 0.1
 _BATCHES_A_POOL = 50
-_MOST_KEPT = 48  # Test sets and networks, which a large collection goes through again and again.
+_MOST_KEPT = 6  # Sets of texts, each of which one classifier after another reads.
 _SMALLEST_BATCH = 8
 _STEPS_AN_EPOCH = 100
 
@@ -36,11 +35,7 @@ def fine_tune(
     device: str,
     dataset: tuple[str, str],
 ) -> Classifier:
-    """`dataset` is the slug and language that the classifier is filed under.
-
-    Mixed precision by two copies: the passes run on one in the device's type, and the optimiser
-    updates one in float32.
-    """
+    """`dataset` is the slug and language that the classifier is filed under."""
     on = hardware(device)
     windows = Windows(source, recipe, texts, on)
     size = _batch_size(len(texts), recipe)
@@ -50,12 +45,11 @@ def fine_tune(
 
     with torch.random.fork_rng(devices=[on.device] if on.device.type == "cuda" else []):
         torch.manual_seed(seed)
-        master = trained_part(source, recipe).to(on.device)
-        network = master if on.dtype == torch.float32 else deepcopy(master).to(on.dtype)
+        network = trained_part(source, recipe)
         # With few layers to train, dropout costs a third of the time and gains nothing.
         network.train(isinstance(network, WholeEncoder))
-        optimiser, schedule = _optimiser(master, _rate(source, recipe, master), len(batches))
-        pairs = list(zip(master.parameters(), network.parameters(), strict=True))
+        optimiser = Optimiser(network, on, _rate(source, recipe, network), len(batches))
+        widest = max(windows.widths)
 
         def gradients(batch: list[int], at_once: int) -> None:
             network.zero_grad()
@@ -63,7 +57,9 @@ def fine_tune(
                 part = batch[start : start + at_once]
                 by_text = [windows.to_learn_from(network, text) for text in part]
                 items = [item for text in by_text for item in text]
-                log_odds = pooled(network(*pad(items, on.device)), [len(text) for text in by_text])
+                width = batch_width(max(map(len, items)), widest)
+                by_window = network(*pad(items, width, on.device))
+                log_odds = pooled(by_window, [len(text) for text in by_text])
                 loss = binary_cross_entropy_with_logits(
                     log_odds, targets[part], weights[part], reduction="sum"
                 )
@@ -72,14 +68,8 @@ def fine_tune(
         at_once = Shrinking(size)
         for batch in batches:
             at_once.attempt(partial(gradients, batch))
-            for exact, working in pairs:
-                exact.grad = None if working.grad is None else working.grad.float()
-            nn.utils.clip_grad_norm_(master.parameters(), 1.0)
             optimiser.step()
-            schedule.step()
-            for exact, working in pairs:
-                working.data.copy_(exact.data)
-    state = {name: value.cpu().contiguous() for name, value in network.state_dict().items()}
+    state = {name: value.to("cpu", copy=True) for name, value in network.state_dict().items()}
     return Classifier(*dataset, replace(source, files={}), recipe, save(state))
 
 
@@ -111,27 +101,13 @@ def _batches(
 def _rate(source: Pretrained, recipe: Recipe, network: nn.Module) -> float:
     """Wider encoders, and whole ones, take smaller steps."""
     narrow = 1.5e-4 if isinstance(network, WholeEncoder) else 3e-4
-    width: int = load_encoder(source).model.config.hidden_size
-    return recipe.learning_rate or narrow * min(1.0, (384 / width) ** 1.5)
-
-
-def _optimiser(
-    network: nn.Module, rate: float, steps: int
-) -> tuple[torch.optim.Optimizer, torch.optim.lr_scheduler.LRScheduler]:
-    named = dict(network.named_parameters())
-    head = [named.pop("head.weight"), named.pop("head.bias")]
-    groups = [{"params": list(named.values()), "lr": rate}, {"params": head, "lr": _HEAD_RATE}]
-    optimiser = torch.optim.AdamW(groups, fused=True)
-    rising = max(1.0, _WARM_UP * steps)
-    return optimiser, torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / rising, (steps - step) / max(1, steps - rising))
-    )
+    return recipe.learning_rate or narrow * min(1.0, (384 / load_encoder(source).width) ** 1.5)
 
 
 def log_odds(
     source: Pretrained, classifiers: Sequence[Classifier], texts: Sequence[str], device: str
 ) -> NDArray[np.float64]:
-    """A row a text and a column a classifier. They share the encoder and the recipe."""
+    """One row per text and one column per classifier. They share the encoder and the recipe."""
     on = hardware(device)
     windows = Windows(source, classifiers[0].recipe, texts, on)
     return windows.log_odds([_network(source, one, on) for one in classifiers])
@@ -149,9 +125,8 @@ def scored(
 _kept = lru_cache(_MOST_KEPT)(Windows)
 
 
-@lru_cache(_MOST_KEPT)
 def _network(source: Pretrained, classifier: Classifier, on: Hardware) -> nn.Module:
     with torch.random.fork_rng(devices=[]):
         network = trained_part(source, classifier.recipe)
-    network.load_state_dict(load(classifier.weights))
+    network.load_state_dict(load(classifier.weights), assign=True)
     return network.to(on.device, on.dtype).eval()

@@ -15,6 +15,7 @@ from corpuslens_analyses.errors import UserError
 from corpuslens_analyses.model_choice import Choice, ModelKind, ScoreFunction
 from corpuslens_analyses.models import hub
 from corpuslens_analyses.models.heads import Head, head_of
+from corpuslens_analyses.models.neural_jobs import classified
 from corpuslens_analyses.models.predictors import Call, Scores
 from corpuslens_analyses.workbench import UserModel, Workbench
 
@@ -43,8 +44,6 @@ class SequenceClassifier:
         return repr((self.name, self.source.name, self.source.fingerprint, self.head))
 
     def call(self, bench: Workbench, texts: Sequence[str]) -> Call:
-        from corpuslens_analyses.models.sequence_classifier import classified
-
         return Call(classified, (self.source, self.head, list(texts), bench.device))
 
 

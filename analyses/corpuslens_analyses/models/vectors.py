@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.errors import NotAssessed, UserError
 from corpuslens_analyses.models import hub
+from corpuslens_analyses.models.neural_jobs import embed_words
 from corpuslens_analyses.text.terms import Terms, terms
 from corpuslens_analyses.workbench import Workbench, shared
 
@@ -43,8 +44,6 @@ def word_vectors(bench: Workbench, language: str) -> WordVectors:
     if not wanted.spellings:
         raise NotAssessed("no words are left after cleaning.")
     if from_encoder:
-        from corpuslens_analyses.models.embedding import embed_words
-
         call = (model, wanted.spellings, bench.device)
         (matrix,) = bench.run(embed_words, [call], f"word vectors ({language})")
     else:

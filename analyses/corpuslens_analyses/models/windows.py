@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from corpuslens_analyses.models.batches import infer
 from corpuslens_analyses.models.device import Hardware
-from corpuslens_analyses.models.encoder import infer, load_encoder
+from corpuslens_analyses.models.encoder import load_encoder
 from corpuslens_analyses.models.hub import Pretrained
 from corpuslens_analyses.models.network import inputs
 from corpuslens_analyses.models.recipe import Recipe
@@ -30,7 +31,7 @@ class Windows:
         self, source: Pretrained, recipe: Recipe, texts: Sequence[str], on: Hardware
     ) -> None:
         self._source, self._recipe, self._on = source, recipe, on
-        self._ids = load_encoder(source).windows(texts, recipe.tokens)
+        self._ids = load_encoder(source).tokens.windows(texts, recipe.tokens)
         first = [place for place in self._places(range(len(texts))) if place[1] < _KEPT]
         self._kept = dict(zip(first, self._compute(first), strict=True))
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from corpuslens_analyses.methods.explanations import survey
 from corpuslens_analyses.methods.explanations.measure import listable
-from corpuslens_analyses.models import classifiers, hub
-from corpuslens_analyses.models.attribution import attribute
+from corpuslens_analyses.models import classifiers
+from corpuslens_analyses.models.attribution import Masking
+from corpuslens_analyses.models.predictors import log_odds
 from corpuslens_analyses.models.splits import split
 from timing import table
 from validation.lab import Lab
@@ -32,11 +33,11 @@ def _compared(slug: str, lab: Lab) -> list[object]:
     quick = Counter(survey.pushes(bench, predictor, texts, dataset.language, words))
 
     passages = survey.passages_of(texts, dataset.language)
-    model = hub.encoder(bench, dataset.language), [predictor.classifier]
-    calls = [(*model, one.words, one.separator, bench.device) for one in passages]
+    maskings = [Masking(one.words, one.separator) for one in passages]
+    scores = log_odds(bench, [(predictor, masking.texts) for masking in maskings])
     exact: Counter[str] = Counter()
-    for passage, found in zip(passages, bench.run(attribute, calls, "explaining"), strict=True):
-        for tokens, (weight,) in zip(passage.tokens, found.weights, strict=True):
+    for passage, masking, own in zip(passages, maskings, scores, strict=True):
+        for tokens, weight in zip(passage.tokens, masking.attribution(own).weights, strict=True):
             exact.update({token: weight for token in tokens if token in words})
 
     correlation = np.corrcoef(list(quick.values()), [exact[word] for word in quick])[0, 1]

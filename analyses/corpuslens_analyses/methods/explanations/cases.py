@@ -12,7 +12,7 @@ from corpuslens_analyses.text.words import whole_words
 from corpuslens_analyses.workbench import Workbench
 
 _QUOTED_TEXTS = 4  # More if that is needed for each dataset that may be quoted to have one.
-_SHORT = range(4, 17)  # In words. The cost grows with the cube of the length.
+_SHORT = range(4, 17)  # In words. Up to this length, the weights are exact.
 _LONGEST = 40
 
 
