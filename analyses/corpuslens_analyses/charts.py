@@ -2,22 +2,22 @@
 
 Data is long, with fixed field names, and holds only what is drawn: users' names are values, never
 fields or expressions. Fonts, text colours and gridlines are the report's business.
+
+The built-in charts are written as plain Vega-Lite. Altair is slow to import, and building its
+objects takes longer than the rest of `present`. The tests validate each chart.
 """
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from textwrap import wrap
-from typing import Any, NamedTuple, TypeAlias
-
-import altair as alt
-from altair.utils.schemapi import disable_debug_mode
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from corpuslens_analyses import palette
 from corpuslens_analyses.section import Cell, Chart
 from corpuslens_analyses.view import View
 
-# Validating each object costs more than the rest of `present`. The tests validate every chart.
-disable_debug_mode()
+if TYPE_CHECKING:
+    import altair as alt
 
 WIDTH = 460
 ROW = 22
@@ -25,14 +25,14 @@ LABEL_WIDTH = 220
 # The page sets this parameter to the slugs that the reader picks.
 HIGHLIGHT = "highlight"
 
-Drawing: TypeAlias = (
-    alt.Chart | alt.LayerChart | alt.FacetChart | alt.VConcatChart | alt.ConcatChart
-)
+_TYPES = {"N": "nominal", "O": "ordinal", "Q": "quantitative", "T": "temporal"}
+
+Spec: TypeAlias = dict[str, Any]  # A Vega-Lite specification, or a part of one.
 Record: TypeAlias = Mapping[str, Cell]
 
 
 def figure(
-    drawing: Drawing,
+    drawing: "Spec | alt.TopLevelMixin",
     records: Iterable[Record],
     *,
     title: str,
@@ -42,13 +42,18 @@ def figure(
     veiled: bool = False,
     detail: bool = False,
 ) -> Chart:
-    """Join a drawing without data, `alt.Chart()`, to its records. Altair is slow to copy data."""
-    spec: dict[str, Any] = drawing.to_dict(validate=False)
+    """Join a drawing without data, in Vega-Lite or from `alt.Chart()`, to its records."""
+    spec = dict(drawing) if isinstance(drawing, dict) else _from_altair(drawing)
+    spec["data"] = {"values": [dict(record) for record in records]}
+    spec["params"] = [*spec.get("params", ()), {"name": HIGHLIGHT, "value": []}]
+    return Chart(title, spec, reading, alt_text, dense, veiled, detail)
+
+
+def _from_altair(drawing: "alt.TopLevelMixin") -> Spec:
+    spec = drawing.to_dict(validate=False)
     spec.pop("config", None)
     _inline_data(spec, spec.pop("datasets", {}))
-    spec["data"] = {"values": [dict(record) for record in records]}
-    spec.setdefault("params", []).append({"name": HIGHLIGHT, "value": []})
-    return Chart(title, spec, reading, alt_text, dense, veiled, detail)
+    return spec
 
 
 def _inline_data(spec: dict[str, Any], datasets: Mapping[str, Any]) -> None:
@@ -65,29 +70,53 @@ def _inline_data(spec: dict[str, Any], datasets: Mapping[str, Any]) -> None:
         _inline_data(spec["spec"], datasets)
 
 
-def highlighted(full: float = 1.0) -> alt.OpacityValue:
+def field(name: str, **properties: Any) -> Spec:
+    """A channel of an encoding. As in Altair, `value:Q` is the quantitative field `value`."""
+    name, _, kind = name.partition(":")
+    return {"field": name, **({"type": _TYPES[kind]} if kind else {}), **properties}
+
+
+def layer(mark: str, encoding: Spec, *transforms: Spec, **style: Any) -> Spec:
+    drawn: Spec = {"mark": {"type": mark, **style}, "encoding": encoding}
+    return drawn | {"transform": list(transforms)} if transforms else drawn
+
+
+def layered(layers: Sequence[Spec], *, height: int, width: int = WIDTH, **more: Any) -> Spec:
+    return {"layer": list(layers), "width": width, "height": height, **more}
+
+
+def only(test: str) -> Spec:
+    """A transform that keeps the records for which the expression is true."""
+    return {"filter": test}
+
+
+def calculated(name: str, expression: str) -> Spec:
+    """A transform that gives each record a further field."""
+    return {"calculate": expression, "as": name}
+
+
+def highlighted(full: float = 1.0) -> Spec:
     """An opacity that fades records whose `slug` the reader has not picked."""
     picked = f"!length({HIGHLIGHT}) || !datum.slug || indexof({HIGHLIGHT}, datum.slug) >= 0"
-    # A channel object: Altair would validate a plain dict, which takes as long as the whole chart.
-    return alt.OpacityValue(full * 0.15, condition={"test": picked, "value": full})
+    return {"value": full * 0.15, "condition": {"test": picked, "value": full}}
 
 
-def colours(by_name: Mapping[str, str]) -> alt.Scale:
-    return alt.Scale(domain=list(by_name), range=list(by_name.values()))
+def colours(by_name: Mapping[str, str]) -> Spec:
+    return {"domain": list(by_name), "range": list(by_name.values())}
 
 
 def dataset_colours(view: View, slugs: Iterable[str]) -> dict[str, str]:
     return {view.name(slug): view.datasets[slug].colour for slug in slugs}
 
 
-def in_order(names: Iterable[str]) -> alt.Scale:
+def in_order(names: Iterable[str]) -> Spec:
     """A scale that keeps this order. Vega-Lite's `sort` would put the names in an expression."""
-    return alt.Scale(domain=list(dict.fromkeys(names)))
+    return {"domain": list(dict.fromkeys(names))}
 
 
-def rows_axis(names: Iterable[str], title: str | None = None) -> alt.Y:
-    axis = alt.Axis(labelLimit=LABEL_WIDTH, ticks=False, domain=False, labelPadding=6)
-    return alt.Y("row:N", scale=in_order(names), title=title, axis=axis)
+def rows_axis(names: Iterable[str], title: str | None = None) -> Spec:
+    axis = {"labelLimit": LABEL_WIDTH, "ticks": False, "domain": False, "labelPadding": 6}
+    return field("row:N", scale=in_order(names), title=title, axis=axis)
 
 
 def row_height(rows: int) -> int:
@@ -101,9 +130,9 @@ def _least_step(number: str) -> float:
     return 10.0 ** -(int(digits[1]) + 2 * (digits[2] == "%")) if digits else 0
 
 
-def heading(field: str) -> alt.Tooltip:
+def heading(name: str) -> Spec:
     """The first line of a tooltip, which names the mark and has no key before it."""
-    return alt.Tooltip(f"{field}:N", title="title")
+    return field(f"{name}:N", title="title")
 
 
 def joined(first: str, second: str) -> str:
@@ -136,36 +165,37 @@ def dots(
 ) -> Chart:
     """Estimates with their intervals. `series` gives colours; `number` is a d3 format."""
     rows = list(dict.fromkeys(point.row for point in points))
-    scale = alt.Scale(domain=list(domain), clamp=True) if domain else alt.Scale(zero=False)
-    ticks = alt.Axis(format=number, tickCount=6, tickMinStep=_least_step(number), title=axis)
-    key = alt.Legend(title=None) if legend and len(series) > 1 else None
-    base = alt.Chart().encode(
-        y=rows_axis(rows),
-        color=alt.Color("series:N", scale=colours(series), legend=key),
-        opacity=highlighted(),
-    )
-    base = base.transform_calculate(name=joined("row", "series"))
-    tooltip = [heading("name"), alt.Tooltip("value:Q", title=axis, format=number)]
+    scale: Spec = {"domain": list(domain), "clamp": True} if domain else {"zero": False}
+    ticks = {"format": number, "tickCount": 6, "tickMinStep": _least_step(number), "title": axis}
+    key = {"title": None} if legend and len(series) > 1 else None
+    texts = [calculated("name", joined("row", "series"))]
+    tooltip = [heading("name"), field("value:Q", title=axis, format=number)]
     if any(point.low is not None for point in points):
         ends = f"format(datum.low, '{number}') + ' to ' + format(datum.high, '{number}')"
-        base = base.transform_calculate(interval=f"isValid(datum.low) ? {ends} : ''")
-        tooltip.append(alt.Tooltip("interval:N", title="Interval"))
-    base = base.encode(tooltip=tooltip)
+        texts.append(calculated("interval", f"isValid(datum.low) ? {ends} : ''"))
+        tooltip.append(field("interval:N", title="Interval"))
+    base = {
+        "y": rows_axis(rows),
+        "color": field("series:N", scale=colours(series), legend=key),
+        "opacity": highlighted(),
+        "tooltip": tooltip,
+    }
     side_by_side = len(points) > len(rows)
     if side_by_side:
-        base = base.encode(yOffset=alt.YOffset("series:N", scale=in_order(series)))
+        base["yOffset"] = field("series:N", scale=in_order(series))
+
+    def along(name: str) -> Spec:
+        return {"x": field(f"{name}:Q", scale=scale, axis=ticks)}
+
     layers = [
-        base.mark_rule(strokeWidth=1.5).encode(
-            alt.X("low:Q", scale=scale, axis=ticks), x2="high:Q"
-        ),
-        base.mark_circle(size=60).encode(alt.X("value:Q", scale=scale, axis=ticks)),
+        layer("rule", base | along("low") | {"x2": field("high")}, *texts, strokeWidth=1.5),
+        layer("circle", base | along("value"), *texts, size=60),
     ]
     if reference is not None:
-        rule = alt.Chart({"values": [{"at": reference}]})
-        rule = rule.mark_rule(strokeDash=[4, 3], color=palette.MUTED)
-        layers.insert(0, rule.encode(alt.X("at:Q", scale=scale, axis=ticks)))
+        rule = layer("rule", along("at"), strokeDash=[4, 3], color=palette.MUTED)
+        layers.insert(0, rule | {"data": {"values": [{"at": reference}]}})
     height = len(rows) * (max(ROW, 9 * len(series) + 8) if side_by_side else row_height(len(rows)))
-    drawing = alt.LayerChart(layer=layers, width=WIDTH, height=height)
+    drawing = layered(layers, height=height)
     return figure(drawing, (point._asdict() for point in points), **captions)
 
 
@@ -176,7 +206,7 @@ class Tile(NamedTuple):
     slug: str = ""
 
 
-def _columns_axis(names: Sequence[str], width: int) -> alt.Axis:
+def _columns_axis(names: Sequence[str], width: int) -> Spec:
     """Level labels, on up to three lines, if they fit the columns. Otherwise slanted or upright."""
     room = max(1, int(width / 6.2))
     wrapped = [wrap(name, room, break_long_words=False, break_on_hyphens=False) for name in names]
@@ -190,7 +220,7 @@ def _columns_axis(names: Sequence[str], width: int) -> alt.Axis:
             "labelLineHeight": 13,
             "labelPadding": 6 + 13 * (lines - 1),
         }
-    return alt.Axis(orient="top", labelLimit=150, ticks=False, domain=False, **style)
+    return {"orient": "top", "labelLimit": 150, "ticks": False, "domain": False, **style}
 
 
 def heatmap(
@@ -210,31 +240,35 @@ def heatmap(
     width = min(78, WIDTH // len(columns))
     roomy = width >= 30
     labels = _columns_axis(columns, width)
-    base = alt.Chart().encode(
-        alt.X("column:N", scale=in_order(columns), title=column_title, axis=labels),
-        rows_axis(rows, row_title),
-        opacity=highlighted(),
-    )
-    shade = alt.Scale(scheme=scheme, domain=list(domain), clamp=True)  # type: ignore[arg-type]
+    base = {
+        "x": field("column:N", scale=in_order(columns), title=column_title, axis=labels),
+        "y": rows_axis(rows, row_title),
+        "opacity": highlighted(),
+    }
+    shade = {"scheme": scheme, "domain": list(domain), "clamp": True}
     # Swatches, because the PDF renderer drops a gradient.
-    swatches = alt.Legend(title=value, format=number, type="symbol", columns=8, symbolOpacity=1)
-    legend = None if roomy else swatches
+    swatches = {
+        "title": value,
+        "format": number,
+        "type": "symbol",
+        "columns": 8,
+        "symbolOpacity": 1,
+    }
     place = [heading("name")]
     if column_title:
-        row = alt.Tooltip("row:N", title=row_title) if row_title else heading("row")
-        place = [row, alt.Tooltip("column:N", title=column_title)]
-    layers = [
-        base.transform_calculate(name=joined("row", "column"))
-        .mark_rect(stroke="white", strokeWidth=1)
-        .encode(
-            alt.Color("value:Q", scale=shade, legend=legend),
-            tooltip=[*place, alt.Tooltip("value:Q", title=value, format=number)],
-        )
-    ]
+        row = field("row:N", title=row_title) if row_title else heading("row")
+        place = [row, field("column:N", title=column_title)]
+    shaded = base | {
+        "color": field("value:Q", scale=shade, legend=None if roomy else swatches),
+        "tooltip": [*place, field("value:Q", title=value, format=number)],
+    }
+    name = calculated("name", joined("row", "column"))
+    layers = [layer("rect", shaded, name, stroke="white", strokeWidth=1)]
     if roomy:
         dark = domain[0] + 0.6 * (domain[1] - domain[0])
-        ink = alt.ColorValue("black", condition={"test": f"datum.value > {dark}", "value": "white"})
-        layers.append(base.mark_text(fontSize=11).encode(alt.Text("value:Q", format=number), ink))
+        ink = {"value": "black", "condition": {"test": f"datum.value > {dark}", "value": "white"}}
+        printed = base | {"text": field("value:Q", format=number), "color": ink}
+        layers.append(layer("text", printed, fontSize=11))
     height = len(rows) * row_height(len(rows))
-    drawing = alt.LayerChart(layer=layers, width=max(width, 12) * len(columns), height=height)
+    drawing = layered(layers, width=max(width, 12) * len(columns), height=height)
     return figure(drawing, (tile._asdict() for tile in tiles), **captions)

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-import altair as alt
-
 from corpuslens_analyses import charts, palette
+from corpuslens_analyses.charts import Spec, calculated, field, layer, layered
 from corpuslens_analyses.section import Block, Chart, Switch
 from corpuslens_analyses.view import View
 
@@ -62,11 +61,11 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
 
 
-def class_colour(view: View, slug: str) -> alt.Color:
+def class_colour(view: View, slug: str) -> Spec:
     """Colours the field `series` by class."""
     colours = view.datasets[slug].class_colours
-    legend = alt.Legend(title=None) if len(colours) <= _MOST_CLASSES else None
-    return alt.Color("series:N", scale=charts.colours(colours), legend=legend)
+    legend = {"title": None} if len(colours) <= _MOST_CLASSES else None
+    return field("series:N", scale=charts.colours(colours), legend=legend)
 
 
 class Piece(NamedTuple):
@@ -95,31 +94,25 @@ def stacked_shares(
         places = {"start": start, "end": start + piece.value, "middle": start + piece.value / 2}
         texts = {"label": label, "short": label and percent(piece.value)}
         records.append(piece._asdict() | places | texts | {"ink": _ink(piece.colour)})
-    scale = alt.Scale(domain=[0, 1 if whole else max(0.05, *ends.values())], nice=not whole)
+    scale = {"domain": [0, 1 if whole else max(0.05, *ends.values())], "nice": not whole}
     key = charts.colours({piece.series: piece.colour for piece in pieces})
     step = charts.ROW if len(ends) <= 20 else 15
-    base = alt.Chart().encode(y=charts.rows_axis(ends), opacity=charts.highlighted())
-    bars = (
-        base.transform_calculate(name=charts.joined("row", "series"))
-        .mark_bar(stroke="white", strokeWidth=0.5, height=step - 3)
-        .encode(
-            alt.X("start:Q", scale=scale, axis=alt.Axis(format="%", tickCount=5, title=axis)),
-            alt.X2("end:Q"),
-            alt.Color("series:N", scale=key, legend=alt.Legend(title=None, columns=3))
-            if legend
-            else alt.Color("colour:N", scale=None),
-            tooltip=[charts.heading("name"), alt.Tooltip("value:Q", title=axis, format=".1%")],
-        )
-    )
+    base = {"y": charts.rows_axis(ends), "opacity": charts.highlighted()}
+    by_series = field("series:N", scale=key, legend={"title": None, "columns": 3})
+    spans = base | {
+        "x": field("start:Q", scale=scale, axis={"format": "%", "tickCount": 5, "title": axis}),
+        "x2": field("end"),
+        "color": by_series if legend else field("colour:N", scale=None),
+        "tooltip": [charts.heading("name"), field("value:Q", title=axis, format=".1%")],
+    }
+    name = calculated("name", charts.joined("row", "series"))
+    bars = layer("bar", spans, name, stroke="white", strokeWidth=0.5, height=step - 3)
     # A narrow screen draws the chart narrower, and a label may then no longer fit its piece.
     fits = f"(length(datum.{{}}) + 1) * {_LETTER} < datum.value * width"
     fitting = f"{fits.format('label')} ? datum.label : {fits.format('short')} ? datum.short : ''"
-    labels = (
-        base.transform_calculate(label=fitting)
-        .mark_text(fontSize=10)
-        .encode(x="middle:Q", text="label:N", fill=alt.Fill("ink:N", scale=None))
-    )
-    drawing = alt.LayerChart(layer=[bars, labels], width=charts.WIDTH, height=len(ends) * step)
+    inside = {"x": field("middle:Q"), "text": field("label:N"), "fill": field("ink:N", scale=None)}
+    labels = layer("text", base | inside, calculated("label", fitting), fontSize=10)
+    drawing = layered([bars, labels], height=len(ends) * step)
     return charts.figure(drawing, records, **captions)
 
 

@@ -3,25 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-import altair as alt
 import numpy as np
 
-from corpuslens_analyses.charts import WIDTH, Record
+from corpuslens_analyses.charts import WIDTH, Record, Spec, field, layer
 
 _HEIGHT, _MARGIN = 320, 24
 SIZE: dict[str, Any] = {"width": WIDTH, "height": _HEIGHT}
-SCALE = alt.Scale(zero=False, nice=False, padding=_MARGIN)
+SCALE = {"zero": False, "nice": False, "padding": _MARGIN}
 _LETTER, _LINE, _POINT, _LONGEST = 5.8, 12, 12, 22  # Pixels, and then letters.
 
 
-def labels(base: alt.Chart) -> alt.Chart:
+def labels(encoding: Spec) -> Spec:
     """Draws what `with_labels` placed."""
-    shift: Any = {"dx": {"expr": "datum.dx"}, "dy": {"expr": "datum.dy"}}
-    drawn: alt.Chart = base.mark_text(fontSize=10, **shift).encode(text="label:N")
-    return drawn
+    shift = {"dx": {"expr": "datum.dx"}, "dy": {"expr": "datum.dy"}}
+    return layer("text", encoding | {"text": field("label:N")}, fontSize=10, **shift)
 
 
-def with_labels(records: Sequence[Record], field: str) -> list[Record]:
+def with_labels(records: Sequence[Record], key: str) -> list[Record]:
     """Earlier records choose first. One with no free place keeps only its tooltip."""
     places = np.array([[record["x"], record["y"]] for record in records], dtype=float) * [1, -1]
     frame = np.array([WIDTH, _HEIGHT])
@@ -30,7 +28,7 @@ def with_labels(records: Sequence[Record], field: str) -> list[Record]:
     centres, sizes = list(places), [np.array([_POINT, _POINT])] * len(places)
     placed: list[Record] = []
     for record, place in zip(records, places, strict=True):
-        name = str(record[field])
+        name = str(record[key])
         name = name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…"
         size = np.array([len(name) * _LETTER, _LINE])
         placed.append({**record, "label": "", "dx": 0, "dy": 0})

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-import altair as alt
 import pandas as pd
 
 from corpuslens.evidence import FlaggedRows
 from corpuslens.report import notebook, outline
 from corpuslens.results import AuditData
 from corpuslens_analyses.errors import UserError
+
+if TYPE_CHECKING:
+    import altair as alt
 
 _FINDING_FIELDS = ["dataset", "analysis", "severity", "metric", "cause", "what", "why", "advice"]
 
@@ -58,7 +61,7 @@ class Audit(AuditData):
             table["text"] = flagged.dataset.rows["text"].iloc[table.index]
         return table.reset_index(drop=True)
 
-    def charts(self, dataset: str | None = None) -> dict[str, alt.TopLevelMixin]:
+    def charts(self, dataset: str | None = None) -> "dict[str, alt.TopLevelMixin]":
         """The charts of a dataset's datasheet as Altair objects, by their ids in the page.
 
         `dataset` is a slug; the default is the first dataset.
@@ -66,7 +69,7 @@ class Audit(AuditData):
         sheet = self.datasets[self._slug(dataset)]
         return notebook.altair_charts(outline.datasheet_parts(self, sheet))
 
-    def comparison_charts(self) -> dict[str, alt.TopLevelMixin]:
+    def comparison_charts(self) -> "dict[str, alt.TopLevelMixin]":
         """The charts that compare the datasets as Altair objects, by their ids in the pages."""
         return notebook.altair_charts(outline.comparison_parts(self))
 

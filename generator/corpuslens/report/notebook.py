@@ -1,14 +1,16 @@
 """An audit as a notebook shows it."""
 
 from collections.abc import Sequence
-
-import altair as alt
+from typing import TYPE_CHECKING
 
 from corpuslens.release.figures import figures
 from corpuslens.report import outline
 from corpuslens.report.attachments import embedded
 from corpuslens.report.templating import Templates
 from corpuslens.results import AuditData
+
+if TYPE_CHECKING:
+    import altair as alt
 
 
 def summary_html(audit: AuditData, drawn: Sequence[outline.Part]) -> str:
@@ -24,7 +26,9 @@ def summary_html(audit: AuditData, drawn: Sequence[outline.Part]) -> str:
     )
 
 
-def altair_charts(parts: Sequence[outline.Part]) -> dict[str, alt.TopLevelMixin]:
+def altair_charts(parts: Sequence[outline.Part]) -> "dict[str, alt.TopLevelMixin]":
+    import altair as alt
+
     return {
         item.id: alt.Chart.from_dict({**item.spec, "title": chart.title})
         for item, chart in outline.charts(parts)

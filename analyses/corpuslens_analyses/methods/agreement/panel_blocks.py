@@ -1,8 +1,7 @@
 """The chart and the table of the single annotators."""
 
-import altair as alt
-
 from corpuslens_analyses import charts, palette
+from corpuslens_analyses.charts import field, layer, layered, only
 from corpuslens_analyses.dataset import Scale
 from corpuslens_analyses.layouts import counted, titled
 from corpuslens_analyses.methods.agreement.measure import Agreement
@@ -21,29 +20,25 @@ def panel_chart(result: Agreement, slug: str, view: View) -> Chart:
         if value is not None
     ]
     scored = result.panel.scored
-    ticks = alt.Axis(format=",d", tickMinStep=1, grid=False)
-    dots = alt.Chart().transform_filter("datum.rank")
-    dots = dots.mark_point(filled=True, opacity=0.9, size=55 if scored <= 50 else 20)
-    dots = dots.encode(
-        alt.X(
-            "rank:Q",
-            title="Annotator, by rank",
-            scale=alt.Scale(domain=[0.5, scored + 0.5], nice=False, zero=False),
-            axis=ticks,
-        ),
-        alt.Y("value:Q", title="Krippendorff's alpha", scale=alt.Scale(domainMax=1, zero=False)),
-        alt.Color("series:N", scale=charts.colours(series), legend=alt.Legend(title=None)),
-        alt.Shape("series:N", scale=alt.Scale(domain=list(series), range=["circle", "diamond"])),
-        tooltip=[
-            alt.Tooltip("rank:Q", title="Rank"),
-            alt.Tooltip("value:Q", title="Alpha", format=".3f"),
-            alt.Tooltip("votes:Q", title="Votes"),
+    ticks = {"format": ",d", "tickMinStep": 1, "grid": False}
+    ranks = {"domain": [0.5, scored + 0.5], "nice": False, "zero": False}
+    encoding = {
+        "x": field("rank:Q", title="Annotator, by rank", scale=ranks, axis=ticks),
+        "y": field("value:Q", title="Krippendorff's alpha", scale={"domainMax": 1, "zero": False}),
+        "color": field("series:N", scale=charts.colours(series), legend={"title": None}),
+        "shape": field("series:N", scale={"domain": list(series), "range": ["circle", "diamond"]}),
+        "tooltip": [
+            field("rank:Q", title="Rank"),
+            field("value:Q", title="Alpha", format=".3f"),
+            field("votes:Q", title="Votes"),
         ],
-    )
-    rule = alt.Chart().transform_filter("!datum.rank")
-    layers = [rule.mark_rule(strokeDash=[4, 3], color=palette.MUTED).encode(y="value:Q"), dots]
+    }
+    size = 55 if scored <= 50 else 20
+    dots = layer("point", encoding, only("datum.rank"), filled=True, opacity=0.9, size=size)
+    level = {"y": field("value:Q")}
+    rule = layer("rule", level, only("!datum.rank"), strokeDash=[4, 3], color=palette.MUTED)
     return charts.figure(
-        alt.LayerChart(layer=layers, width=charts.WIDTH, height=130),
+        layered([rule, dots], height=130),
         [*records, {"value": result.alpha}],
         title=titled("Each annotator's agreement", slug, view),
         reading="The dashed line is the overall nominal alpha. The final label includes an "

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-import altair as alt
-
 from corpuslens_analyses import charts, palette
+from corpuslens_analyses.charts import field, layer, layered, only
 from corpuslens_analyses.layouts import (
     by_dataset,
     class_colour,
@@ -162,23 +161,21 @@ def _pareto(result: Authors, slug: str, view: View) -> Chart:
         {"rank": rank, "share": sum(totals[:rank]) / result.known}
         for rank in range(1, len(totals) + 1)
     ]
-    x = alt.X("rank:O", title="Author, by rank", axis=alt.Axis(labelAngle=0))
-    bars = alt.Chart().transform_filter("datum.posts").mark_bar()
-    bars = bars.encode(
-        x,
-        alt.Y("posts:Q", title="Posts", axis=alt.Axis(tickMinStep=1)),
-        class_colour(view, slug),
-        alt.Order("place:Q"),
-        tooltip=[alt.Tooltip("series:N", title="Class"), alt.Tooltip("posts:Q", title="Posts")],
-    )
-    dot = alt.OverlayMarkDef(color=palette.MUTED, size=22)
-    line = alt.Chart().transform_filter("datum.share")
-    line = line.mark_line(color=palette.MUTED, point=dot)
-    right = alt.Axis(title="Cumulative share (line)", format="%", grid=False, tickCount=5)
-    line = line.encode(x, alt.Y("share:Q", scale=alt.Scale(domain=[0, 1]), axis=right))
-    drawing = alt.LayerChart(layer=[bars, line], width=charts.WIDTH, height=120)
+    x = field("rank:O", title="Author, by rank", axis={"labelAngle": 0})
+    stacked = {
+        "x": x,
+        "y": field("posts:Q", title="Posts", axis={"tickMinStep": 1}),
+        "color": class_colour(view, slug),
+        "order": field("place:Q"),
+        "tooltip": [field("series:N", title="Class"), field("posts:Q", title="Posts")],
+    }
+    bars = layer("bar", stacked, only("datum.posts"))
+    right = {"title": "Cumulative share (line)", "format": "%", "grid": False, "tickCount": 5}
+    rising = {"x": x, "y": field("share:Q", scale={"domain": [0, 1]}, axis=right)}
+    dot = {"color": palette.MUTED, "size": 22}
+    line = layer("line", rising, only("datum.share"), color=palette.MUTED, point=dot)
     return charts.figure(
-        drawing.resolve_scale(y="independent"),
+        layered([bars, line], height=120, resolve={"scale": {"y": "independent"}}),
         running
         + [
             {"rank": rank, "series": name, "place": place, "posts": count}

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-import altair as alt
-
 from corpuslens_analyses import charts, scatter
+from corpuslens_analyses.charts import field, layer, layered
 from corpuslens_analyses.methods.centroids.measure import Centroids
 from corpuslens_analyses.section import Block, Chart, Column, Section, Table, Text
 from corpuslens_analyses.view import View
@@ -100,26 +99,23 @@ def _map(results: Mapping[str, Centroids], view: View) -> Chart:
     first, second = next(iter(results.values())).explained_variance
     scale = scatter.SCALE
     titles = f"First component ({first:.0%} of the variance)", f"Second component ({second:.0%})"
-    across, up = (alt.Axis(title=title, tickCount=6) for title in titles)
-    base = alt.Chart().encode(
-        alt.X("x:Q", scale=scale, axis=across),
-        alt.Y("y:Q", scale=scale, axis=up),
-        opacity=charts.highlighted(),
-    )
-    points = base.mark_point(filled=True, size=90).encode(
-        alt.Color(
-            "dataset:N", scale=charts.colours(charts.dataset_colours(view, results)), title=None
-        ),
-        alt.Shape(
-            "side:N",
-            scale=alt.Scale(domain=["abusive", "neutral"], range=["triangle-up", "circle"]),
-            title=None,
-        ),
-        tooltip=[alt.Tooltip("dataset:N", title="Dataset"), alt.Tooltip("class:N", title="Class")],
-    )
+    across, up = ({"title": title, "tickCount": 6} for title in titles)
+    base = {
+        "x": field("x:Q", scale=scale, axis=across),
+        "y": field("y:Q", scale=scale, axis=up),
+        "opacity": charts.highlighted(),
+    }
+    colours = charts.colours(charts.dataset_colours(view, results))
+    shapes = {"domain": ["abusive", "neutral"], "range": ["triangle-up", "circle"]}
+    marked = base | {
+        "color": field("dataset:N", scale=colours, title=None),
+        "shape": field("side:N", scale=shapes, title=None),
+        "tooltip": [field("dataset:N", title="Dataset"), field("class:N", title="Class")],
+    }
+    points = layer("point", marked, filled=True, size=90)
     records.sort(key=lambda record: record["slug"] != view.focus)
     return charts.figure(
-        alt.LayerChart(layer=[points, scatter.labels(base)], **scatter.SIZE),
+        layered([points, scatter.labels(base)], **scatter.SIZE),
         scatter.with_labels(records, "class"),
         title="Class centroids",
         reading="Classes that lie close together use words of similar meaning."

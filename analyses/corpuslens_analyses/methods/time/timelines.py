@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-import altair as alt
-
 from corpuslens_analyses import charts, palette
+from corpuslens_analyses.charts import Spec, calculated, field, layer, layered, only
 from corpuslens_analyses.layouts import class_colour, titled
 from corpuslens_analyses.methods.time.measure import Time
 from corpuslens_analyses.section import Chart
 from corpuslens_analyses.view import View
 
 
-def _time_axis(field: str, first: datetime, last: datetime) -> alt.X:
+def _time_axis(name: str, first: datetime, last: datetime) -> Spec:
     days = (last - first).days
     form = "%d %b %H:%M" if days < 5 else "%d %b %Y" if days < 200 else "%b %Y"
-    axis = alt.Axis(title=None, format="%Y" if days > 2200 else form, tickCount=5, labelFlush=False)
-    return alt.X(f"{field}:T", scale=alt.Scale(type="utc"), axis=axis)
+    form = "%Y" if days > 2200 else form
+    axis = {"title": None, "format": form, "tickCount": 5, "labelFlush": False}
+    return field(f"{name}:T", scale={"type": "utc"}, axis=axis)
 
 
 def histogram(result: Time, slug: str, view: View) -> Chart:
@@ -31,23 +31,18 @@ def histogram(result: Time, slug: str, view: View) -> Chart:
     x = _time_axis("start", result.edges[0], result.edges[-1])
     records.append({"start": result.start.isoformat(), "end": result.end.isoformat()})
     records += [{"start": mark.isoformat()} for mark in (result.first, result.last)]
-    band = alt.Chart().transform_filter("datum.end && !datum.n")
-    band = band.mark_rect(color=palette.MUTED, opacity=0.18)
-    rules = alt.Chart().transform_filter("!datum.end")
-    rules = rules.mark_rule(color=palette.MUTED, strokeDash=[2, 3])
-    bars = alt.Chart().transform_filter("datum.n")
-    bars = bars.transform_calculate(base="datum.top - datum.n").mark_rect()
-    bars = bars.encode(
-        x,
-        alt.X2("end:T"),
-        alt.Y("top:Q", title=f"Posts per {result.period}", axis=alt.Axis(tickMinStep=1)),
-        alt.Y2("base:Q"),
-        class_colour(view, slug),
-        tooltip=[alt.Tooltip("series:N", title="Class"), alt.Tooltip("n:Q", title="Posts")],
-    )
-    layers = [band.encode(x, x2="end:T"), rules.encode(x), bars]
+    period = {"x": x, "x2": field("end")}
+    band = layer("rect", period, only("datum.end && !datum.n"), color=palette.MUTED, opacity=0.18)
+    rules = layer("rule", {"x": x}, only("!datum.end"), color=palette.MUTED, strokeDash=[2, 3])
+    stacked = period | {
+        "y": field("top:Q", title=f"Posts per {result.period}", axis={"tickMinStep": 1}),
+        "y2": field("base"),
+        "color": class_colour(view, slug),
+        "tooltip": [field("series:N", title="Class"), field("n:Q", title="Posts")],
+    }
+    bars = layer("rect", stacked, only("datum.n"), calculated("base", "datum.top - datum.n"))
     return charts.figure(
-        alt.LayerChart(layer=layers, width=charts.WIDTH, height=120),
+        layered([band, rules, bars], height=120),
         records,
         title=titled("Posts over time", slug, view),
         reading="The grey band holds the central 95%. Dotted lines mark the first and last post.",
@@ -68,20 +63,21 @@ def ranges(results: Mapping[str, Time], view: View) -> Chart:
     ]
     span = min(one.first for one in results.values()), max(one.last for one in results.values())
     colours = charts.dataset_colours(view, results)
-    base = alt.Chart().encode(
-        y=charts.rows_axis(colours),
-        color=alt.Color("row:N", scale=charts.colours(colours), legend=None),
-        opacity=charts.highlighted(),
-        tooltip=[alt.Tooltip("row:N", title="Dataset"), alt.Tooltip("days:Q", title="Days")],
-    )
+    base = {
+        "y": charts.rows_axis(colours),
+        "color": field("row:N", scale=charts.colours(colours), legend=None),
+        "opacity": charts.highlighted(),
+        "tooltip": [field("row:N", title="Dataset"), field("days:Q", title="Days")],
+    }
+    first, start = (base | {"x": _time_axis(mark, *span)} for mark in ("first", "start"))
     layers = [
-        base.mark_rule(strokeWidth=1.2).encode(_time_axis("first", *span), x2="last:T"),
-        base.mark_rule(strokeWidth=11).encode(_time_axis("start", *span), x2="end:T"),
+        layer("rule", first | {"x2": field("last")}, strokeWidth=1.2),
+        layer("rule", start | {"x2": field("end")}, strokeWidth=11),
         # A few days are thinner than a pixel on an axis of years.
-        base.mark_tick(thickness=2, size=11).encode(_time_axis("start", *span)),
+        layer("tick", start, thickness=2, size=11),
     ]
     return charts.figure(
-        alt.LayerChart(layer=layers, width=charts.WIDTH, height=len(results) * charts.ROW),
+        layered(layers, height=len(results) * charts.ROW),
         records,
         title="When the posts were written",
         reading="The line runs from the first post to the last. The bar holds the central 95%.",

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-import altair as alt
-
 from corpuslens_analyses import charts, palette
+from corpuslens_analyses.charts import field, layer, layered, only
 from corpuslens_analyses.methods.topics.measure import Topics
 from corpuslens_analyses.methods.topics.modelling import SAMPLINGS
 from corpuslens_analyses.section import Chart
@@ -38,28 +37,22 @@ def map_chart(results: Mapping[str, Topics], sampling: str, view: View) -> Chart
         {"x": x, "y": y, "topic": number}
         for number, (x, y) in enumerate(first.centres[sampling], 1)
     ]
-    scale = alt.Scale(zero=False, nice=False, padding=12)
-    base = alt.Chart().encode(
-        alt.X("x:Q", axis=None, scale=scale), alt.Y("y:Q", axis=None, scale=scale)
-    )
-    texts = (
-        base.transform_filter("datum.slug")
-        .mark_circle(size=11)
-        .encode(
-            alt.Color("dataset:N", scale=charts.colours(colours), title=None).legend(
-                symbolOpacity=1, symbolSize=80
-            ),
-            opacity=charts.highlighted(0.75),
-        )
-        .add_params(alt.selection_interval(name="zoom", bind="scales"))
-    )
-    centres = base.transform_filter("datum.topic").encode(
-        tooltip=[alt.Tooltip("topic:Q", title="Topic")]
-    )
-    rings = centres.mark_circle(size=230, color="white", stroke=palette.MUTED, opacity=0.9)
-    numbers = centres.mark_text(fontSize=10, color="black").encode(text="topic:Q")
+    scale = {"zero": False, "nice": False, "padding": 12}
+    place = {"x": field("x:Q", axis=None, scale=scale), "y": field("y:Q", axis=None, scale=scale)}
+    legend = {"symbolOpacity": 1, "symbolSize": 80}
+    by_dataset = place | {
+        "color": field("dataset:N", scale=charts.colours(colours), title=None, legend=legend),
+        "opacity": charts.highlighted(0.75),
+    }
+    texts = layer("circle", by_dataset, only("datum.slug"), size=11) | {"name": "texts"}
+    zoom = {"name": "zoom", "select": {"type": "interval"}, "bind": "scales", "views": ["texts"]}
+    centres, topics = place | {"tooltip": [field("topic:Q", title="Topic")]}, only("datum.topic")
+    ring = {"size": 230, "color": "white", "stroke": palette.MUTED, "opacity": 0.9}
+    rings = layer("circle", centres, topics, **ring)
+    numbered = centres | {"text": field("topic:Q")}
+    numbers = layer("text", numbered, topics, fontSize=10, color="black")
     return charts.figure(
-        alt.LayerChart(layer=[texts, rings, numbers], width=charts.WIDTH, height=340),
+        layered([texts, rings, numbers], height=340, params=[zoom]),
         records,
         title=f"Topic map: {SAMPLINGS[sampling].lower()}",
         reading="A dot is a text, and a number is a topic. Distances between patches "

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-import altair as alt
-
 from corpuslens_analyses import charts, model_rows, palette
+from corpuslens_analyses.charts import field, layer, layered
 from corpuslens_analyses.methods.transfer.supplied import AtThreshold, ModelOnDataset, OnDataset
 from corpuslens_analyses.model_reports import auc_with_interval
 from corpuslens_analyses.rates import Rate
@@ -60,28 +59,26 @@ def _chart(name: str, result: OnDataset) -> Iterator[Chart]:
     ]
     if not records:
         return
-    whole = alt.Scale(domain=[0, 1])
-    base = alt.Chart().encode(
-        alt.X("threshold:Q", scale=whole, axis=alt.Axis(format=".1f", title="Threshold")),
-        alt.Color("series:N", scale=charts.colours(_SERIES), legend=alt.Legend(title=None)),
-    )
-    axis = alt.Axis(format=".0%", tickCount=5, title="Share of the texts")
+    whole = {"domain": [0, 1]}
+    base = {
+        "x": field("threshold:Q", scale=whole, axis={"format": ".1f", "title": "Threshold"}),
+        "color": field("series:N", scale=charts.colours(_SERIES), legend={"title": None}),
+    }
+    axis = {"format": ".0%", "tickCount": 5, "title": "Share of the texts"}
     tooltip = [
         charts.heading("series"),
-        alt.Tooltip("threshold:Q", title="Threshold"),
-        alt.Tooltip("value:Q", title="Share", format=".1%"),
+        field("threshold:Q", title="Threshold"),
+        field("value:Q", title="Share", format=".1%"),
     ]
+    interval = base | {"y": field("low:Q", scale=whole, axis=axis), "y2": field("high")}
+    value = base | {"y": field("value:Q", scale=whole, axis=axis)}
     layers = [
-        base.mark_area(fillOpacity=0.12).encode(
-            alt.Y("low:Q", scale=whole, axis=axis), y2="high:Q"
-        ),
-        base.mark_line().encode(alt.Y("value:Q", scale=whole, axis=axis)),
-        base.mark_circle(size=30, opacity=1).encode(
-            alt.Y("value:Q", scale=whole, axis=axis), tooltip=tooltip
-        ),
+        layer("area", interval, fillOpacity=0.12),
+        layer("line", value),
+        layer("circle", value | {"tooltip": tooltip}, size=30, opacity=1),
     ]
     yield charts.figure(
-        alt.LayerChart(layer=layers, width=charts.WIDTH, height=150),
+        layered(layers, height=150),
         records,
         title=f"{name} at each threshold",
         reading="A text is flagged if its score is above the threshold. A lower threshold catches "
