@@ -12,7 +12,8 @@ from pydantic import BaseModel, ConfigDict
 class Result(BaseModel):
     """Published whole in results.json: no ids, authors or unlicensed text, and no NaN."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # With `defer_build`, the results of an analysis that does not run cost no time at import.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 R_co = TypeVar("R_co", bound=Result, covariant=True)

@@ -28,7 +28,9 @@ REVISIONS = {
 class Strict(BaseModel):
     """A model for what users write: an unknown key is an error."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True
+    )
 
 
 class Settings(Strict):

@@ -1,14 +1,15 @@
 """The version of a piece of code, for cache keys: nobody has to remember to raise a number."""
 
 import ast
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpuslens.cache import digest
 
@@ -19,6 +20,10 @@ _REPORTED = (
     "icu4py", "stopwordsiso", "gensim", "tokenizers",
 )  # fmt: skip
 _OWN_PACKAGES = ("corpuslens", "corpuslens_analyses")
+# An import statement as our formatter writes it. To parse only these is several times as fast.
+_OWN_IMPORT = re.compile(
+    rb"^ *(from [\w.]+ import (?:\([^)]*\)|.+)|import [\w.]+(?: as \w+)?(?=\r?$|  #))", re.MULTILINE
+)
 # Asking Python for a module's distribution takes half a second, so those that we use are listed.
 _DISTRIBUTIONS = {
     "sklearn": "scikit-learn",
@@ -45,7 +50,7 @@ def library_versions() -> dict[str, str]:
 def code_version(function: Callable[..., Any]) -> str:
     """Changes with the function's file, and with the files and libraries that it imports."""
     files, libraries = dependencies(function)
-    sources = sorted(_read(path)[0] for path in files)
+    sources = sorted(_read(path).checksum for path in files)
     versions = sorted(f"{name} {_library_version(name)}" for name in libraries)
     return digest(function.__qualname__, *sources, *versions)
 
@@ -59,32 +64,59 @@ def dependencies(function: Callable[..., Any]) -> tuple[set[Path], set[str]]:
         if (path := waiting.pop()) in files:
             continue
         files.add(path)
-        for module in _read(path)[1]:
-            package, *inner = module.split(".")
-            if package in sys.stdlib_module_names:
-                continue
-            if root := _source_root(package, path.parent):
-                waiting += _file_of(root, inner)
-            else:
-                libraries |= {package, *_WORKS_THROUGH.get(package, ())}
+        source = _read(path)
+        waiting += source.files
+        libraries |= source.libraries
     return files, libraries
 
 
-def _read(path: Path) -> tuple[str, list[str]]:
-    """The checksum of a file and what it imports. Only a user's file can change meanwhile."""
-    return _own_source(path) if _is_own(path) else _parsed(path.read_bytes())
+class _Source(NamedTuple):
+    checksum: str
+    files: set[Path]  # The source files that it imports.
+    libraries: set[str]
+
+
+def _read(path: Path) -> _Source:
+    """Only a user's file can change while the process runs."""
+    return _own_source(path) if _is_own(path) else _source(path, path.read_bytes())
+
+
+def _source(path: Path, code: bytes) -> _Source:
+    source = _Source(digest(code), set(), set())
+    for module in _imported_by(code):
+        package, *inner = module.split(".")
+        if package in sys.stdlib_module_names:
+            continue
+        if package in _OWN_PACKAGES:
+            source.files.update(_own_file(package, *inner))
+        elif root := _source_root(package, path.parent):
+            source.files.update(_file_of(root, inner))
+        else:
+            source.libraries.update([package, *_WORKS_THROUGH.get(package, ())])
+    return source
 
 
 @cache
 def _is_own(path: Path) -> bool:
-    return any(path.is_relative_to(_installed_at(package) or "") for package in _OWN_PACKAGES)
+    return any(path.is_relative_to(_own_root(package)) for package in _OWN_PACKAGES)
 
 
 @cache
-def _own_source(path: Path) -> tuple[str, list[str]]:
+def _own_root(package: str) -> Path:
+    return _installed_at(package) or Path()
+
+
+@cache
+def _own_file(package: str, *inner: str) -> list[Path]:
+    return _file_of(_own_root(package), inner)
+
+
+@cache
+def _own_source(path: Path) -> _Source:
     """Our modules keep their data in TOML files in their own folder."""
-    checksum, imports = _parsed(path.read_bytes())
-    return digest(checksum, _data_in(path.parent)), imports
+    code = path.read_bytes()
+    source = _source(path, b"\n".join(_OWN_IMPORT.findall(code)))
+    return source._replace(checksum=digest(code, _data_in(path.parent)))
 
 
 @cache
@@ -93,8 +125,8 @@ def _data_in(folder: Path) -> str:
 
 
 @cache
-def _parsed(source: bytes) -> tuple[str, list[str]]:
-    return digest(source), list(_imports(ast.parse(source)))
+def _imported_by(code: bytes) -> list[str]:
+    return list(_imports(ast.parse(code)))
 
 
 def _imports(node: ast.AST) -> Iterator[str]:
@@ -114,7 +146,7 @@ def _source_root(package: str, beside: Path) -> Path | None:
     """Where a top-level module's source is. None for a library, which has a version instead."""
     if not package:
         return beside
-    if package not in _OWN_PACKAGES and _library_version(package):
+    if _library_version(package):
         return None
     return _installed_at(package)
 
@@ -127,7 +159,7 @@ def _installed_at(package: str) -> Path | None:
     return origin.parent if spec.submodule_search_locations else origin.with_suffix("")
 
 
-def _file_of(root: Path, inner: list[str]) -> list[Path]:
+def _file_of(root: Path, inner: Sequence[str]) -> list[Path]:
     """The file of the longest part of a dotted name that is a module."""
     for length in range(len(inner), -1, -1):
         stem = root.joinpath(*(part or ".." for part in inner[:length]))

@@ -109,6 +109,13 @@ def test_no_measurement_depends_on_anything_that_draws(function):
     assert not [path for path in files if "report" in path.parts[-2:]]
 
 
+def test_the_quick_search_finds_every_import_of_our_own_code():
+    for package in ("corpuslens", "corpuslens_analyses"):
+        for path in versions._own_root(package).rglob("*.py"):
+            parsed_whole = versions._source(path, path.read_bytes())
+            assert versions._own_source(path)[1:] == parsed_whole[1:], path
+
+
 def test_libraries_count_wherever_and_however_they_are_imported():
     centroids = next(analysis for analysis in ANALYSES if analysis.id == "centroids")
     assert {"python_calamine", "pyarrow"} <= versions.dependencies(load)[1]

@@ -1,9 +1,15 @@
 """Stop words: the function words that bag-of-words methods leave out."""
 
+import runpy
 from functools import cache
+from importlib.metadata import distribution
+from typing import TYPE_CHECKING
 
 from corpuslens_analyses import languages
 from corpuslens_analyses.text.words import fold
+
+if TYPE_CHECKING:  # The cache finds the libraries that a result depends on by their imports.
+    import bm25s  # type: ignore[import-untyped]  # noqa: F401
 
 
 @cache
@@ -19,9 +25,9 @@ def stop_words(language: str) -> frozenset[str]:
 
 def _listed(language: str, nltk_name: str) -> list[str]:
     if nltk_name:
-        from bm25s import stopwords  # type: ignore[import-untyped]
-
-        return list(getattr(stopwords, f"STOPWORDS_{nltk_name}"))
+        # This file holds only the lists. Importing its package would also load numba and SciPy.
+        lists = runpy.run_path(str(distribution("bm25s").locate_file("bm25s/stopwords.py")))
+        return list(lists[f"STOPWORDS_{nltk_name}"])
     import stopwordsiso
 
     return list(stopwordsiso.stopwords(language))
