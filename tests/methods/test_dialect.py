@@ -177,6 +177,6 @@ def test_the_demo_asks_for_no_model(tmp_path, monkeypatch):
     monkeypatch.delattr(prepare, "find_resource")
     collection, entries = read_collection(shipped("datasets") / "demo")
     places = Places(cache_dir=tmp_path)
-    bench, _ = prepare.prepare(collection, entries[:1], places, Progress(quiet=True))
+    bench = prepare.prepare(collection, entries[:1], places, Progress(quiet=True)).bench
     with pytest.raises(NotAssessed, match="synthetic"):
         ANALYSIS.measured(bench.datasets[0], bench)

@@ -23,7 +23,8 @@ def build(project, monkeypatch):
         return {"index.html": audit.collection.title.encode()}
 
     monkeypatch.setattr(Site, "files", files)
-    monkeypatch.setattr(Site, "warm_up", lambda site: None)
+    monkeypatch.setattr(Site, "warm_up", lambda site, datasets, pdf: None)
+    monkeypatch.setattr(Site, "begin", lambda site, *what: None)
     monkeypatch.setattr(Site, "main_parts", lambda site, audit: [])
 
     def run(*flags, only="classes", out="site", cache="cache"):

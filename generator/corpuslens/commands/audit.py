@@ -1,13 +1,16 @@
 """`corpuslens audit`."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 from corpuslens.commands.common import DEFAULT_FLAGS, Flags, summarise
 from corpuslens.declarations.flags import DataFlags
-from corpuslens.options import ANALYSES, FILES
+from corpuslens.options import ANALYSES, FILES, Places
+
+if TYPE_CHECKING:
+    from corpuslens.pipeline.build import Plan
 
 _NO_FLAGS = DataFlags()
 
@@ -28,6 +31,17 @@ def run(
         Datasets to compare yours with, separated by commas: catalogue slugs or declarations.
         Use `all` for the catalogue's datasets in the language of your texts.
     """
+    from corpuslens.report.warming import warm_up
+    from corpuslens.workers import Workers
+
+    with Workers() as workers:
+        warm_up(workers, pdf=options.pdf)  # On another core, during the slow imports.
+        return summarise(_planned(files, data, compare, options).run(options, workers))
+
+
+def _planned(
+    files: Sequence[str], data: DataFlags, compare: Sequence[str], options: Places
+) -> "Plan":
     from corpuslens.auditing import plan
     from corpuslens.cache import Cache
     from corpuslens.reading.load import load
@@ -43,4 +57,4 @@ def run(
             "  No row has a text, and most analyses need one. Name its column with --text."
         )
     print(*lines, sep="\n", flush=True)
-    return summarise(planned.run(options))
+    return planned

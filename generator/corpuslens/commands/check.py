@@ -18,22 +18,22 @@ def run(
     from corpuslens.declarations.entries import read_collection
     from corpuslens.pipeline.limits import check_metric_names
     from corpuslens.pipeline.measuring import reasons_to_skip
-    from corpuslens.pipeline.prepare import missing_datasets, prepare
+    from corpuslens.pipeline.prepare import prepare
     from corpuslens.pipeline.selection import analyses_with
     from corpuslens.progress import Progress
     from corpuslens.reading.summary import summary
     from corpuslens_analyses.errors import Lack
 
     declared, entries = read_collection(collection)
-    missing = missing_datasets(declared, entries, places)
-    for slug, reason in missing.items():
-        print(f"Left out {slug}: {reason}\n")
-    entries = [entry for entry in entries if entry.slug not in missing]
-    references = {entry.slug for entry in entries if entry.is_reference}
     with analyses_with(declared.analyses) as analyses:
         check_metric_names(declared, analyses)
-        bench, provenance = prepare(declared, entries, places, Progress(quiet=True))
+        bench, entries, provenance, missing = prepare(
+            declared, entries, places, Progress(quiet=True)
+        )
+        references = {entry.slug for entry in entries if entry.is_reference}
         reasons = {key: reasons_to_skip(one, references, bench) for key, one in analyses.items()}
+    for slug, reason in missing.items():
+        print(f"Left out {slug}: {reason}\n")
     for entry, dataset in zip(entries, bench.datasets, strict=True):
         print(*summary(entry.declaration.name, dataset, provenance[entry.slug]), sep="\n")
         by_lack: dict[str | None, list[str]] = {}

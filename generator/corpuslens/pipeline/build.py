@@ -5,6 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -19,26 +20,29 @@ from corpuslens.jobs import Jobs
 from corpuslens.options import BuildOptions, as_path
 from corpuslens.outcome import Audit
 from corpuslens.pipeline import history, limits, presenting, selection
+from corpuslens.pipeline.announcing import announcement
 from corpuslens.pipeline.export import json_files
 from corpuslens.pipeline.machines import Cluster, ThisMachine
 from corpuslens.pipeline.measuring import Measured, measure_all
 from corpuslens.pipeline.model_choices import public_flags
 from corpuslens.pipeline.output import SiteFolder
-from corpuslens.pipeline.prepare import missing_datasets, prepare
+from corpuslens.pipeline.prepare import prepare
 from corpuslens.progress import Progress
 from corpuslens.reading.provenance import Provenance
 from corpuslens.release import croissant
 from corpuslens.release.files import RELEASE_FILES, release_files
 from corpuslens.release.recipe import recipe
 from corpuslens.release.review import ReviewFolder
-from corpuslens.report.pdf import require_pango
+from corpuslens.report import outline
 from corpuslens.report.site import Site, fixed_names
+from corpuslens.report.warming import check_pango
 from corpuslens.results import AuditData, Run
 from corpuslens.versions import library_versions
 from corpuslens.workers import Workers
 from corpuslens_analyses.analysis import Analysis
 from corpuslens_analyses.errors import UserError
 from corpuslens_analyses.models.device import check_device
+from corpuslens_analyses.section import Section
 from corpuslens_analyses.workbench import Workbench
 
 Analyses = Mapping[str, Analysis[Any]]
@@ -57,13 +61,14 @@ class Plan:
     def subjects(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.is_reference]
 
-    def run(self, options: BuildOptions) -> Audit:
+    def run(self, options: BuildOptions, workers: Workers | None = None) -> Audit:
+        """Pass `workers` if you have already started to warm them up."""
         plan = replace(self, collection=_with_flags(self.collection, options))
         with ExitStack() as stack:
-            return _build(plan, options, stack)
+            return _build(plan, options, workers or stack.enter_context(Workers()), stack)
 
 
-def _build(plan: Plan, options: BuildOptions, stack: ExitStack) -> Audit:
+def _build(plan: Plan, options: BuildOptions, workers: Workers, stack: ExitStack) -> Audit:
     cache, progress = Cache(options.cache_folder), Progress(quiet=options.quiet)
     folder = SiteFolder(Path(options.out), plan.subjects, plan.collection_file)
     review = ReviewFolder(Path(options.review)) if options.review else None
@@ -71,15 +76,18 @@ def _build(plan: Plan, options: BuildOptions, stack: ExitStack) -> Audit:
     left_out = selection.left_out(analyses, options.only, options.skip)
     _check(plan, options, analyses, folder, review)
 
-    reasons = missing_datasets(plan.collection, plan.entries, options)
+    site = Site(workers, cache, progress)
+    site.warm_up(len(plan.entries), pdf=options.pdf)
+    bench, entries, provenance, reasons = prepare(
+        plan.collection, plan.entries, options, progress, options.model
+    )
     for slug, reason in reasons.items():
         print(f"Left out {slug}: {reason}", file=sys.stderr)
     missing = {one.slug: one.declaration.name for one in plan.entries if one.slug in reasons}
-    plan = replace(plan, entries=[one for one in plan.entries if one.slug not in missing])
+    plan = replace(plan, entries=entries)
+    if options.pdf:
+        check_pango(workers)
 
-    site = Site(stack.enter_context(Workers()), cache, progress)
-    site.warm_up()
-    bench, provenance = prepare(plan.collection, plan.entries, options, progress, options.model)
     machine = stack.enter_context(
         Cluster(options.scheduler) if options.scheduler else ThisMachine()
     )
@@ -87,7 +95,11 @@ def _build(plan: Plan, options: BuildOptions, stack: ExitStack) -> Audit:
     bench.find_device = lambda: machine.real_device(options.device)
 
     references = {entry.slug for entry in plan.entries if entry.is_reference}
-    measured = measure_all(analyses, left_out, references, bench, cache, progress)
+    abouts = {entry.slug: entry.declaration for entry in plan.entries}
+    view = presenting.make_view(bench.datasets, abouts, plan.collection.thresholds)
+    presenter = presenting.Presenter(analyses, view)
+    finished = partial(_show_early, plan, presenter, site, progress)
+    measured = measure_all(analyses, left_out, references, bench, cache, progress, finished)
     flagged = {d.slug: FlaggedRows(d, analyses, measured.evidence(d.slug)) for d in bench.datasets}
     if review:
         with progress.step("review", 1):
@@ -95,7 +107,7 @@ def _build(plan: Plan, options: BuildOptions, stack: ExitStack) -> Audit:
     bench.made.clear()
 
     with progress.step("findings", 1):
-        audit = _present(plan, options, analyses, measured, bench, provenance)
+        audit = _present(plan, options, presenter, measured, bench, provenance)
     changes = history.sections(
         plan.subjects, plan.collection, analyses, left_out, options, progress, bench
     )
@@ -128,33 +140,44 @@ def _check(
     check_device(options.device, here=not options.scheduler)
     if options.croissant:
         croissant.read(Path(options.croissant))
-    if options.pdf:
-        require_pango()
+
+
+def _show_early(
+    plan: Plan,
+    presenter: presenting.Presenter,
+    site: Site,
+    progress: Progress,
+    key: str,
+    measured: Measured,
+) -> None:
+    """Print an analysis's findings and begin on its charts, while the other analyses run."""
+    datasheets, comparisons = presenter.sections(key, measured)
+    findings = {e.slug: datasheets.get(e.slug, Section()).findings for e in plan.subjects}
+    for line in announcement(key, findings):
+        progress.console.print(line, soft_wrap=True, emoji=False)
+    shown = outline.surely_shown(comparisons, presenter.view)
+    site.begin(plan.collection, presenter.analyses[key], [*datasheets.values(), *shown])
 
 
 def _present(
     plan: Plan,
     options: BuildOptions,
-    analyses: Analyses,
+    presenter: presenting.Presenter,
     measured: Measured,
     bench: Workbench,
     provenance: Mapping[str, Provenance],
 ) -> AuditData:
-    abouts = {entry.slug: entry.declaration for entry in plan.entries}
-    view = presenting.make_view(bench.datasets, abouts, plan.collection.thresholds)
     sheets = {}
     for entry, dataset in zip(plan.entries, bench.datasets, strict=True):
-        sheet = presenting.datasheet(
-            dataset, entry, provenance[entry.slug], analyses, measured, view
-        )
+        sheet = presenter.datasheet(dataset, entry, provenance[entry.slug], measured)
         breaches = limits.breaches(sheet, plan.collection.limits, options.fail_on)
         sheets[entry.slug] = replace(sheet, breaches=list(breaches))
     return AuditData(
         collection=plan.collection,
-        analyses=analyses,
-        view=view,
+        analyses=presenter.analyses,
+        view=presenter.view,
         datasets=sheets,
-        comparisons=presenting.comparisons(analyses, measured, view),
+        comparisons=presenter.comparisons(measured),
         run=_record(plan, options, measured),
         out=Path(options.out),
         pairings=presenting.pairings(sheets),

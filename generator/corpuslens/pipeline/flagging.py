@@ -24,7 +24,7 @@ def flag_rows(
     left_out = selection.left_out([analysis.id for analysis in ANALYSES], only, skip)
     check_device(device, here=True)
     cache, progress = Cache(places.cache_folder), Progress()
-    bench, _ = prepare(Collection(datasets=[entry.slug]), [entry], places, progress)
+    bench = prepare(Collection(datasets=[entry.slug]), [entry], places, progress).bench
     bench.run, bench.find_device = Jobs(cache, progress), lambda: real_device(device)
     measured = measure_all(analyses, left_out, (), bench, cache, progress)
     return FlaggedRows(bench.datasets[0], analyses, measured.evidence(entry.slug))

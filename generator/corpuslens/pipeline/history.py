@@ -40,9 +40,10 @@ def compare(
 ) -> Diff:
     """Each version is audited alone, so that neither is judged for repeating the other."""
     cache = Cache(places.cache_folder)
-    prepared = [prepare(collection, [entry], places, progress) for entry in versions]
+    both_needed = collection.model_copy(update={"skip_missing": False})
+    prepared = [prepare(both_needed, [entry], places, progress) for entry in versions]
     audited: list[tuple[Dataset, DatasetAudit]] = []
-    for entry, (bench, provenance) in zip(versions, prepared, strict=True):
+    for entry, (bench, _, provenance, _) in zip(versions, prepared, strict=True):
         equip(bench)
         measured = measure_all(analyses, left_out, (), bench, cache, progress)
         (dataset,) = bench.datasets
@@ -50,9 +51,8 @@ def compare(
         view = presenting.make_view(
             [dataset], {entry.slug: entry.declaration}, collection.thresholds
         )
-        sheet = presenting.datasheet(
-            dataset, entry, provenance[entry.slug], analyses, measured, view
-        )
+        presenter = presenting.Presenter(analyses, view)
+        sheet = presenter.datasheet(dataset, entry, provenance[entry.slug], measured)
         audited.append((dataset, sheet))
     (old, old_sheet), (new, new_sheet) = audited
     return changes(old, new, (old_sheet, new_sheet), analyses)

@@ -1,6 +1,7 @@
 """From a collection's entries to the workbench that analyses measure on."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from corpuslens.cache import Cache
 from corpuslens.declarations.collection import Collection
@@ -8,7 +9,6 @@ from corpuslens.declarations.entries import Entry, other_versions, resolve
 from corpuslens.options import Places
 from corpuslens.pipeline.model_choices import chosen_models
 from corpuslens.progress import Progress
-from corpuslens.reading.assembly.shelf import Shelf
 from corpuslens.reading.load import load
 from corpuslens.reading.provenance import Provenance
 from corpuslens.reading.resource_files import find_resource
@@ -22,22 +22,12 @@ from corpuslens_analyses.resource import Resource
 from corpuslens_analyses.workbench import Workbench, no_suite
 
 
-def missing_datasets(
-    collection: Collection, entries: Sequence[Entry], places: Places
-) -> dict[str, str]:
-    """By slug, why a dataset is left out under `skip_missing`. A reason may hold local paths."""
-    if not collection.skip_missing:
-        return {}
-    downloads, reasons = Cache(places.cache_folder).downloads, {}
-    for entry in entries:
-        try:
-            Shelf(entry, places.data_folder, downloads)
-        except Missing as error:
-            reasons[entry.slug] = str(error)
-    subjects = [entry.slug for entry in entries if not entry.is_reference]
-    if all(slug in reasons for slug in subjects):
-        raise UserError(f"Every dataset is missing. The first cause is: {reasons[subjects[0]]}")
-    return reasons
+class Prepared(NamedTuple):
+    bench: Workbench
+    entries: list[Entry]  # Those that were read, in the order of `bench.datasets`.
+    provenance: dict[str, Provenance]
+    # By slug, why a dataset is left out under `skip_missing`. A reason may hold local paths.
+    missing: dict[str, str]
 
 
 def prepare(
@@ -46,7 +36,7 @@ def prepare(
     places: Places,
     progress: Progress,
     models: object = None,
-) -> tuple[Workbench, dict[str, Provenance]]:
+) -> Prepared:
     """`models` is the value of `--model`, or of its keyword."""
     choices = chosen_models(models, collection)
     if places.data_folder and not places.data_folder.is_dir():
@@ -76,12 +66,21 @@ def prepare(
             raise NotAssessed("the data is synthetic, and this analysis is about real writing.")
         return find_resource(slug, data_dir=places.data_folder, cache=cache)
 
-    datasets, provenance = [], {}
+    datasets, provenance, missing = [], {}, {}
     with progress.step("read", len(entries)) as advance:
         for entry in entries:
-            dataset, provenance[entry.slug] = read(entry)
-            datasets.append(dataset)
+            try:
+                dataset, provenance[entry.slug] = read(entry)
+                datasets.append(dataset)
+            except Missing as error:
+                if not collection.skip_missing:
+                    raise
+                missing[entry.slug] = str(error)
             advance()
+        subjects = [entry.slug for entry in entries if not entry.is_reference]
+        if subjects and all(slug in missing for slug in subjects):
+            raise UserError(f"Every dataset is missing. The first cause is: {missing[subjects[0]]}")
+        entries = [entry for entry in entries if entry.slug not in missing]
         declared = {
             language.lower(): read(resolve(name, shipped("datasets")))[0]
             for language, name in collection.suites.items()
@@ -95,4 +94,4 @@ def prepare(
         find_models=lambda: user_models.find(choices),
     )
     bench.versions = other_versions(entries)
-    return bench, provenance
+    return Prepared(bench, entries, provenance, missing)

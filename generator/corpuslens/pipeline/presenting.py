@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpuslens.declarations.about import About
 from corpuslens.declarations.entries import Entry
@@ -54,51 +54,67 @@ def _groups(
     return groups
 
 
-def comparisons(
-    analyses: Mapping[str, Analysis[Any]], measured: Measured, view: View
-) -> list[Comparison]:
-    found = []
-    for key, analysis in analyses.items():
-        groups = _groups(analysis, measured, view)
-        # What compares the whole collection is shown again on the page of each language.
-        for code in compared_languages(view) if None in groups else ():
-            own = {s: one for s, one in groups[None].items() if view.datasets[s].language == code}
-            if own:
-                groups[code] = own
-        found += [
-            Comparison(key, code, analysis.present(own, view)) for code, own in groups.items()
-        ]
-    return found
+class Presented(NamedTuple):
+    """The sections of one analysis."""
+
+    datasheets: dict[str, Section]  # By slug.
+    comparisons: list[Comparison]
 
 
-def datasheet(
-    dataset: Dataset,
-    entry: Entry,
-    provenance: Provenance,
-    analyses: Mapping[str, Analysis[Any]],
-    measured: Measured,
-    view: View,
-) -> DatasetAudit:
-    outcomes = {key: measured.outcomes[key][dataset.slug] for key in analyses}
-    return DatasetAudit(
-        slug=dataset.slug,
-        about=entry.declaration,
-        language=dataset.language,
-        rows=len(dataset.rows),
-        classes=dataset.class_counts,
-        coverage=coverage(dataset),
-        provenance=provenance,
-        results={key: one.result for key, one in outcomes.items() if not isinstance(one, str)},
-        sections={
-            key: datasheet_section(analysis, results, view, dataset.slug)
-            for key, analysis in analyses.items()
-            for results in _groups(analysis, measured, view).values()
-            if dataset.slug in results
-        },
-        skipped={key: one for key, one in outcomes.items() if isinstance(one, str)},
-        is_reference=entry.is_reference,
-        targets=target_groups(dataset),
-    )
+class Presenter:
+    """Presents each analysis once, which can be as soon as that analysis is measured."""
+
+    def __init__(self, analyses: Mapping[str, Analysis[Any]], view: View) -> None:
+        self.analyses, self.view = analyses, view
+        self._presented: dict[str, Presented] = {}
+
+    def sections(self, key: str, measured: Measured) -> Presented:
+        if key not in self._presented:
+            self._presented[key] = _present(self.analyses[key], measured, self.view)
+        return self._presented[key]
+
+    def comparisons(self, measured: Measured) -> list[Comparison]:
+        return [one for key in self.analyses for one in self.sections(key, measured).comparisons]
+
+    def datasheet(
+        self, dataset: Dataset, entry: Entry, provenance: Provenance, measured: Measured
+    ) -> DatasetAudit:
+        outcomes = {key: measured.outcomes[key][dataset.slug] for key in self.analyses}
+        results = {key: one.result for key, one in outcomes.items() if not isinstance(one, str)}
+        return DatasetAudit(
+            slug=dataset.slug,
+            about=entry.declaration,
+            language=dataset.language,
+            rows=len(dataset.rows),
+            classes=dataset.class_counts,
+            coverage=coverage(dataset),
+            provenance=provenance,
+            results=results,
+            sections={
+                key: self.sections(key, measured).datasheets[dataset.slug] for key in results
+            },
+            skipped={key: one for key, one in outcomes.items() if isinstance(one, str)},
+            is_reference=entry.is_reference,
+            targets=target_groups(dataset),
+        )
+
+
+def _present(analysis: Analysis[Any], measured: Measured, view: View) -> Presented:
+    groups = _groups(analysis, measured, view)
+    datasheets = {
+        slug: datasheet_section(analysis, results, view, slug)
+        for results in groups.values()
+        for slug in results
+    }
+    # What compares the whole collection is shown again on the page of each language.
+    for code in compared_languages(view) if None in groups else ():
+        own = {s: one for s, one in groups[None].items() if view.datasets[s].language == code}
+        if own:
+            groups[code] = own
+    compared = [
+        Comparison(analysis.id, code, analysis.present(own, view)) for code, own in groups.items()
+    ]
+    return Presented(datasheets, compared)
 
 
 def datasheet_section(

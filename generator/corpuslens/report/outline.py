@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, cast
 from corpuslens.report.drawing import Picture
 from corpuslens.report.specs import cleaned
 from corpuslens.report.text import language_name
-from corpuslens.results import AuditData, DatasetAudit, Extra
+from corpuslens.results import AuditData, Comparison, DatasetAudit, Extra
 from corpuslens_analyses.analysis import Analysis
 from corpuslens_analyses.section import SEVERITIES, Block, Chart, Finding, Section, Switch, Table
+from corpuslens_analyses.view import View
 
 
 class Perspective(NamedTuple):
@@ -87,6 +88,18 @@ def comparison_parts(audit: AuditData, language: str | None = None) -> list[Part
         _compared(audit, number, analysis, sections[analysis.id], language)
         for number, analysis in enumerate(ordered, 1)
     ]
+
+
+def surely_shown(comparisons: Iterable[Comparison], view: View) -> list[Section]:
+    """The comparisons of several datasets, which are on a page in a collection of any size."""
+    sizes: Counter[str | None] = Counter(profile.language for profile in view.datasets.values())
+    sizes[None] = len(view.datasets)
+    return [one.section for one in comparisons if sizes[one.language] > 1]
+
+
+def loose_part(analysis: Analysis[Any], section: Section) -> Part:
+    """A section that has no place on a page yet."""
+    return _part(0, analysis, {"": section})
 
 
 def _compared(

@@ -82,9 +82,16 @@ def _datasheets(audit: AuditData) -> list[Page]:
 class Renderer:
     """Collects in `files` whatever the site's pages link to."""
 
-    def __init__(self, audit: AuditData, pages: Sequence[Page], *, pdf: bool) -> None:
+    def __init__(
+        self,
+        audit: AuditData,
+        pages: Sequence[Page],
+        *,
+        pdf: bool,
+        templates: Templates | None = None,
+    ) -> None:
         self.audit = audit
-        self.templates = Templates(audit.collection)
+        self.templates = templates or Templates(audit.collection)
         self.files: dict[str, bytes] = {}
         self.shared = {
             "audit": audit,

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from contextlib import suppress
 from typing import Any
 
 import jinja2
@@ -76,6 +77,13 @@ class Templates:
             threshold_text=figures.threshold_text,
             verdict=verdict,
         )
+
+    def compile(self) -> None:
+        """Compile now what every site needs. It is left to `render` to report a fault."""
+        parts = (f"parts/{path.name}" for path in (shipped("templates") / "parts").glob("*.html"))
+        for name in ("base.html", "index.html", "datasheet.html", "card.html", *parts):
+            with suppress(jinja2.TemplateError):
+                self.environment.get_template(name)
 
     def render(self, name: str, /, **context: Any) -> str:
         try:
