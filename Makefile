@@ -3,7 +3,7 @@ DATA ?= ../shared/data
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: site test lint scale bench reproduce validate constraints
+.PHONY: site test lint bench reproduce validate constraints
 
 site: .venv/installed
 	$(BIN)/corpuslens demo --out site/public
@@ -16,9 +16,6 @@ lint: .venv/installed-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-
-scale: .venv/installed-test
-	$(BIN)/python benchmarks/scale.py
 
 # These three read the real datasets from DATA/<slug>/.
 bench: .venv/installed-test

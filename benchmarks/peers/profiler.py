@@ -1,11 +1,9 @@
-"""fg-data-profiling's HTML report of Davidson: `python profiler.py WORK DATA_DIR`."""
+"""fg-data-profiling's HTML report of a table: `python profiler.py CSV PAGE`."""
 
 import sys
-from pathlib import Path
 
 import pandas as pd
 from data_profiling import ProfileReport
 
-work, data_dir = map(Path, sys.argv[1:])
-rows = pd.read_csv(data_dir / "davidson" / "labeled_data.csv")
-ProfileReport(rows, progress_bar=False).to_file(work / "profile.html")
+file, page = sys.argv[1:]
+ProfileReport(pd.read_csv(file), progress_bar=False).to_file(page)
