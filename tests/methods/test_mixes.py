@@ -15,7 +15,7 @@ from corpuslens_analyses.methods.mixes.results import Figure
 from corpuslens_analyses.methods.mixes.scoring import Resamples, figure, labels_to_settle
 from corpuslens_analyses.methods.mixes.search import promising
 from corpuslens_analyses.models import hub, sentences
-from corpuslens_analyses.models.linear import ngram_scores
+from corpuslens_analyses.models.ngrams import count_ngrams, fit_ngrams
 from corpuslens_analyses.settings import Settings
 from corpuslens_analyses.workbench import Workbench
 from planted import check_charts
@@ -32,7 +32,7 @@ def fine_tunings(monkeypatch):
 
     def stand_in(encoder, recipe, texts, labels, test_texts, seed, device):
         calls.append((texts, test_texts))
-        return ngram_scores(texts, labels, test_texts)
+        return fit_ngrams(texts, [labels])[0].log_odds(count_ngrams(test_texts))
 
     monkeypatch.setattr(hub, "encoder", lambda bench, language: None)
     monkeypatch.setattr(sentences, "encode", lambda _, texts, device: np.zeros((len(texts), 1, 1)))

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 from corpuslens_analyses.errors import NotAssessed
 from corpuslens_analyses.methods.shortcuts import ANALYSIS, groups, intervals, scoring
-from corpuslens_analyses.models import folds, linear
+from corpuslens_analyses.models import folds
 from planted import alarms, audited, corpus, dataset_of, loaded
 
 
@@ -131,13 +131,6 @@ def test_folds_keep_groups_and_moments_together(values):
         assert pd.Series(cut).groupby(values).nunique().max() == 1
         assert set(cut) <= set(range(folds.FOLDS))
     assert (np.diff(by_time[values.argsort()]) >= 0).all()
-
-
-@given(st.lists(st.text("ab cé", max_size=12), min_size=1, max_size=6))
-def test_ngram_counts_equal_scikit_learns(texts):
-    texts = [*texts, "ab"]
-    expected = CountVectorizer(analyzer="char_wb", ngram_range=(2, 5)).fit_transform(texts)
-    assert (linear.ngram_counts(texts) != expected).nnz == 0
 
 
 def test_waseem_is_exposed_by_its_authors(real_data, tmp_path):

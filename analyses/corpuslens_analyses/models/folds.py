@@ -1,7 +1,7 @@
 """Ways to cut rows into folds, and predictions for each fold from the others."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ def at_random(labels: NDArray[np.bool_] | Positions, seed: int) -> Positions:
     return _numbered(splitter.split(labels, labels), len(labels))
 
 
-def by_group(groups: "pd.Series[str]") -> Positions:
+def by_group(groups: "pd.Series[Any]") -> Positions:
     """Each group in one fold, with the folds as equal in size as that allows."""
     from sklearn.model_selection import GroupKFold
 
@@ -39,7 +39,7 @@ def _numbered(splits: Iterable[tuple[Positions, Positions]], size: int) -> Posit
     return folds
 
 
-def by_time(times: "pd.Series[pd.Timestamp]") -> Positions:
+def by_time(times: "pd.Series[Any]") -> Positions:
     """Periods with equally many rows. Rows with the same time stay together."""
     earlier = times.rank(method="min").to_numpy() - 1
     return np.asarray(earlier * FOLDS // len(times), dtype=np.intp)

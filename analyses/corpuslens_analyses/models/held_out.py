@@ -3,18 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.models import classifiers
+from corpuslens_analyses.models.ngrams import Ngrams, count_ngrams
 from corpuslens_analyses.models.predictors import FineTuned, Predictor, log_odds
 from corpuslens_analyses.models.splits import split
 from corpuslens_analyses.text.cleaning import normalise, normalised
-from corpuslens_analyses.text.columns import to_arrow
-from corpuslens_analyses.text.similar import near_groups, near_matches
+from corpuslens_analyses.text.columns import Strings, to_arrow
+from corpuslens_analyses.text.similar import near_groups
 from corpuslens_analyses.workbench import Workbench, shared
 
 FEWEST_TESTS = 10
@@ -41,39 +44,46 @@ class HeldOut:
         spelled = normalise([self.texts[i] for i in self.kept], self.dataset.language)
         return self.kept[np.unique(near_groups(to_arrow(spelled)))]
 
+    @cached_property
+    def ngrams(self) -> Ngrams:
+        """They are counted once, for the baselines of all the datasets."""
+        return count_ngrams(self.texts)
+
 
 @shared
 def held_out_sets(bench: Workbench, language: str) -> dict[str, HeldOut]:
     """By slug, for the datasets that leave enough to test on."""
     datasets = bench.with_text(language)
-    tests = {d.slug: classifiers.texts_at(bench, d, split(bench, d).test) for d in datasets}
-    queries = [text for texts in tests.values() for text in texts]
-    ends = np.cumsum([len(texts) for texts in tests.values()])[:-1]
-    leaks = {
-        d.slug: np.split(
-            near_matches(queries, classifiers.texts_at(bench, d, rows), language), ends
-        )
-        for d in datasets
-        if len(rows := split(bench, d).train)
-    }
-    spelled = to_arrow(normalise(queries, language))
-    copies = {
-        d.slug: np.split(np.asarray(pc.is_in(spelled, to_arrow(normalised(bench, d)))), ends)
-        for d in datasets
-    }
+    if not datasets:
+        return {}
+    tests = [to_arrow(normalised(bench, d).iloc[split(bench, d).test]) for d in datasets]
+    trainings = [to_arrow(normalised(bench, d).iloc[split(bench, d).train]) for d in datasets]
+    queries = pa.concat_arrays(tests)
+    # Both have one row per dataset, and one column per test text of any dataset.
+    leaks = _resembling(queries, trainings)
+    copies = np.array([pc.is_in(queries, to_arrow(normalised(bench, d))) for d in datasets])
     sets = {}
-    for position, dataset in enumerate(datasets):
-        abusive = dataset.is_abusive[split(bench, dataset).test]
-        leaked = {slug: parts[position] for slug, parts in leaks.items()}
-        kept = np.flatnonzero(~np.any([np.zeros_like(abusive), *leaked.values()], axis=0))
+    for dataset, own in zip(datasets, _positions(tests), strict=True):
+        rows = split(bench, dataset).test
+        abusive, kept = dataset.is_abusive[rows], np.flatnonzero(~leaks[:, own].any(axis=0))
         if len(kept) >= FEWEST_TESTS and 0 < abusive[kept].sum() < len(kept):
-            overlap = {
-                slug: float((parts[position] | leaked.get(slug, False)).mean())
-                for slug, parts in copies.items()
-                if slug != dataset.slug
-            }
-            sets[dataset.slug] = HeldOut(dataset, tests[dataset.slug], abusive, kept, overlap)
+            shares = (copies[:, own] | leaks[:, own]).mean(axis=1).tolist()
+            overlap = {d.slug: s for d, s in zip(datasets, shares, strict=True) if d is not dataset}
+            texts = classifiers.texts_at(bench, dataset, rows)
+            sets[dataset.slug] = HeldOut(dataset, texts, abusive, kept, overlap)
     return sets
+
+
+def _resembling(queries: Strings, corpora: list[Strings]) -> Flags:
+    """For each corpus, which queries are near duplicates of its texts. One pass serves them all."""
+    groups = near_groups(pa.concat_arrays([queries, *corpora]))
+    asked, *known = (groups[part] for part in _positions([queries, *corpora]))
+    return np.array([np.isin(asked, one) for one in known])
+
+
+def _positions(parts: list[Strings]) -> list[slice]:
+    """Where each part lies once they are joined."""
+    return list(starmap(slice, pairwise(accumulate(map(len, parts), initial=0))))
 
 
 def combined_parts(sets: dict[str, HeldOut]) -> dict[str, NDArray[np.intp]]:
@@ -87,17 +97,19 @@ def read_by(
     bench: Workbench, sets: dict[str, HeldOut], models: Mapping[str, Sequence[Predictor]]
 ) -> dict[str, Readings]:
     """What each named model says about the test sets. A model has one predictor for each seed."""
+    # The calls for one test set are adjacent, so that its frozen states are used again.
     pairs = [
         (one, test.texts)
-        for all_seeds in models.values()
         for test in sets.values()
+        for all_seeds in models.values()
         for one in all_seeds
     ]
     scores = iter(log_odds(bench, pairs))
-    return {
-        name: {slug: np.array([next(scores) for _ in all_seeds]) for slug in sets}
-        for name, all_seeds in models.items()
-    }
+    readings: dict[str, Readings] = {name: {} for name in models}
+    for slug in sets:
+        for name, all_seeds in models.items():
+            readings[name][slug] = np.array([next(scores) for _ in all_seeds])
+    return readings
 
 
 @shared

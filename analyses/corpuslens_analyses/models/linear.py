@@ -1,7 +1,9 @@
-"""The fast linear model: logistic regression on TF-IDF features."""
+"""The fast linear model: logistic regression on TF-IDF features.
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+Only fitting needs scikit-learn. A fitted model is a few arrays, so a job can return it.
+"""
+
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,40 +21,60 @@ _FOR_DECISIONS = _Fit(4.0, "balanced")
 _FOR_PROBABILITIES = _Fit(1.0, None)
 
 
-def ngram_scores(
-    train_texts: Sequence[str], train_labels: ArrayLike, test_texts: Sequence[str]
-) -> NDArray[np.float64]:
-    """Log-odds from character 2- to 5-grams within words. Above zero means abusive."""
-    counts = ngram_counts([*train_texts, *test_texts])
-    return fit_scores(counts[: len(train_texts)], train_labels, counts[len(train_texts) :])
+class TfIdf(NamedTuple):
+    """Sublinear TF-IDF with rows of length 1, as scikit-learn's TfidfTransformer gives it."""
+
+    columns: NDArray[np.intp]  # Those that at least two training rows have.
+    idf: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, train: Sparse) -> Self:
+        rows_with = train.getnnz(axis=0)
+        columns = np.flatnonzero(rows_with >= 2)
+        idf = np.log((train.shape[0] + 1) / (rows_with[columns] + 1)) + 1
+        return cls(columns, idf.astype(np.float32))
+
+    def weigh(self, counts: Sparse) -> Sparse:
+        features = counts[:, self.columns]
+        features.data = (np.log(features.data) + 1) * self.idf[features.indices]
+        sizes = np.diff(features.indptr)
+        squares = np.add.reduceat(features.data**2, features.indptr[:-1][sizes > 0])
+        features.data /= np.repeat(np.sqrt(squares), sizes[sizes > 0])
+        return features
 
 
-def ngram_counts(texts: Sequence[str]) -> Sparse:
-    """The counts of scikit-learn's `char_wb` analyser, cutting each distinct word up only once."""
-    from scipy import sparse
-    from sklearn.feature_extraction.text import CountVectorizer
+class Regression(NamedTuple):
+    weights: NDArray[np.float64]
+    intercept: float
 
-    if not any(text.strip() for text in texts):
-        return sparse.csr_matrix((len(texts), 0))
-    words = CountVectorizer(tokenizer=str.split, token_pattern=None, dtype=np.float32)
-    by_word = words.fit_transform(texts)
-    grams = CountVectorizer(analyzer="char_wb", ngram_range=(2, 5), dtype=np.float32)
-    return by_word @ grams.fit_transform(words.get_feature_names_out())
+    def log_odds(self, features: Sparse) -> NDArray[np.float64]:
+        return np.asarray(features @ self.weights + self.intercept)
+
+
+def fit(features: Sparse, labels: ArrayLike, how: _Fit = _FOR_DECISIONS) -> Regression:
+    """With nothing to learn from, every row gets the majority's side."""
+    from sklearn.linear_model import LogisticRegression
+
+    positive = np.asarray(labels, dtype=bool)
+    if not (features.shape[1] and 0 < positive.sum() < len(positive)):
+        majority = 1.0 if 2 * positive.sum() > len(positive) else -1.0
+        return Regression(np.zeros(features.shape[1]), majority)
+    model = LogisticRegression(solver="newton-cg", class_weight=how.class_weight)
+    # In single precision, the solver's line search can fail close to the optimum.
+    model.fit(features.astype(np.float64), positive, np.full(len(positive), how.row_weight))
+    return Regression(model.coef_[0], float(model.intercept_[0]))
+
+
+def weigh(train: Sparse, test: Sparse) -> tuple[Sparse, Sparse]:
+    """The features and their weights come from the training rows alone."""
+    tf_idf = TfIdf.of(train)
+    return tf_idf.weigh(train), tf_idf.weigh(test)
 
 
 def fit_scores(train: Sparse, labels: ArrayLike, test: Sparse) -> NDArray[np.float64]:
-    """Fit with class weights on one matrix of counts, and give the log-odds of the other's rows.
-
-    Features and their weights come from the training rows alone. With nothing to learn from, every
-    row gets the majority's side.
-    """
+    """Fit with class weights on one matrix of counts, and give the log-odds of the other's rows."""
     train, test = weigh(train, test)
-    return fit_weighed(train, labels, test)
-
-
-def fit_weighed(train: Sparse, labels: ArrayLike, test: Sparse) -> NDArray[np.float64]:
-    """As `fit_scores`, for features that are used as they are."""
-    return _log_odds(train, test, np.asarray(labels, dtype=bool), _FOR_DECISIONS)
+    return fit(train, labels).log_odds(test)
 
 
 def fit_probabilities(
@@ -62,32 +84,11 @@ def fit_probabilities(
     from scipy.special import expit
 
     train, test = weigh(train, test)
-    odds = [_log_odds(train, test, codes == code, _FOR_PROBABILITIES) for code in range(classes)]
+
+    def log_odds(code: int) -> NDArray[np.float64]:
+        return fit(train, codes == code, _FOR_PROBABILITIES).log_odds(test)
+
+    # With two classes, the second model would only mirror the first.
+    odds = [first := log_odds(0), -first] if classes == 2 else list(map(log_odds, range(classes)))
     chances = expit(np.column_stack(odds))
     return np.asarray(chances / chances.sum(axis=1, keepdims=True), dtype=np.float64)
-
-
-def weigh(train: Sparse, test: Sparse) -> tuple[Sparse, Sparse]:
-    """The TF-IDF of the columns that at least two training rows have."""
-    from sklearn.feature_extraction.text import TfidfTransformer
-
-    seen = np.flatnonzero(train.getnnz(axis=0) >= 2)
-    train, test = train[:, seen], test[:, seen]
-    if not all(test.shape):
-        return train, test
-    tf_idf = TfidfTransformer(sublinear_tf=True)
-    return tf_idf.fit_transform(train), tf_idf.transform(test)
-
-
-def _log_odds(
-    train: Sparse, test: Sparse, positive: NDArray[np.bool_], fit: _Fit
-) -> NDArray[np.float64]:
-    from sklearn.linear_model import LogisticRegression
-
-    if not (all(test.shape) and 0 < positive.sum() < len(positive)):
-        return np.full(test.shape[0], 1.0 if 2 * positive.sum() > len(positive) else -1.0)
-    model = LogisticRegression(solver="newton-cg", class_weight=fit.class_weight)
-    # In single precision, the solver's line search can fail close to the optimum.
-    train = train.astype(np.float64)
-    model.fit(train, positive, sample_weight=np.full(len(positive), fit.row_weight))
-    return np.asarray(model.decision_function(test), dtype=np.float64)

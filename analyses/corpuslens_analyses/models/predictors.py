@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpuslens_analyses.models import hub
-from corpuslens_analyses.models.linear import ngram_scores
 from corpuslens_analyses.models.neural_jobs import scored
 from corpuslens_analyses.models.recipe import Classifier
 from corpuslens_analyses.workbench import Workbench
@@ -38,17 +37,6 @@ class FineTuned:
     def call(self, bench: Workbench, texts: Sequence[str]) -> Call:
         encoder = hub.encoder(bench, self.classifier.language)
         return Call(scored, (encoder, self.classifier, list(texts), bench.device))
-
-
-@dataclass(frozen=True, eq=False)
-class CharacterNgrams:
-    """The linear baseline. It is so quick to fit that it is fitted for each call."""
-
-    training_texts: Sequence[str]
-    labels: NDArray[np.bool_]
-
-    def call(self, bench: Workbench, texts: Sequence[str]) -> Call:
-        return Call(ngram_scores, (list(self.training_texts), self.labels, list(texts)))
 
 
 def log_odds(bench: Workbench, pairs: Sequence[tuple[Predictor, Sequence[str]]]) -> list[Scores]:

@@ -45,15 +45,30 @@ def stacked(parts: Sequence[Features]) -> Features:
     return Features(counts, np.concatenate([part.vectors for part in parts]))
 
 
-def probe_scores(train: Features, labels: ArrayLike, test: Features) -> Scores:
-    """Fit with class weights, and give the log-odds of abuse for the test rows. It is a job."""
+class FittedProbe(NamedTuple):
+    tf_idf: linear.TfIdf
+    regression: linear.Regression  # Its weights are those of the words, and then of the vectors.
+
+    def log_odds(self, test: Features) -> Scores:
+        of_words, of_vectors = np.split(self.regression.weights, [len(self.tf_idf.columns)])
+        by_words = self.tf_idf.weigh(test.counts) @ of_words
+        # A matrix product would first copy all the vectors to double precision.
+        by_vectors = np.einsum("ij,j->i", test.vectors, of_vectors)
+        return np.asarray(by_words + by_vectors + self.regression.intercept)
+
+
+def fit_probe(train: Features, labels: ArrayLike) -> FittedProbe:
+    """Fit with class weights. It is a job."""
     from scipy import sparse
 
-    joined = (
-        sparse.hstack([words, sparse.csr_matrix(part.vectors)], format="csr")
-        for words, part in zip(linear.weigh(train.counts, test.counts), (train, test), strict=True)
-    )
-    return linear.fit_weighed(next(joined), labels, next(joined))
+    tf_idf = linear.TfIdf.of(train.counts)
+    parts = [tf_idf.weigh(train.counts), sparse.csr_matrix(train.vectors)]
+    return FittedProbe(tf_idf, linear.fit(sparse.hstack(parts, format="csr"), labels))
+
+
+def probe_scores(train: Features, labels: ArrayLike, test: Features) -> Scores:
+    """The log-odds of abuse for the test rows. It is a job."""
+    return fit_probe(train, labels).log_odds(test)
 
 
 @dataclass(frozen=True, eq=False)

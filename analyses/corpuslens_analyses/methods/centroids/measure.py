@@ -62,16 +62,25 @@ def _space(bench: Workbench, language: str) -> _Space:
     centres = np.array([centre for _, centre in means.values()])
     if len(centres) < 2 or np.allclose(centres, centres[0]):
         raise NotAssessed("it needs two classes with different words.")
-    from sklearn.decomposition import PCA
-
-    pca = PCA(2, svd_solver="full")
+    points, explained = _first_components(centres)
     return _Space(
         names=list(means),
         documents=[documents for documents, _ in means.values()],
         cosine=unit_rows(centres) @ unit_rows(centres).T,
-        points=pca.fit_transform(centres),
-        explained=pca.explained_variance_ratio_,
+        points=points,
+        explained=explained,
     )
+
+
+def _first_components(
+    centres: NDArray[np.float64],
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The places on the first two principal components, and their shares of the variance."""
+    centred = centres - centres.mean(axis=0)
+    _, spreads, axes = np.linalg.svd(centred, full_matrices=False)
+    # The sign of a component is arbitrary, so its largest entry is made positive.
+    signs = np.sign([axis[np.abs(axis).argmax()] for axis in axes[:2]])
+    return centred @ axes[:2].T * signs, spreads[:2] ** 2 / np.sum(spreads**2)
 
 
 def measure(dataset: Dataset, bench: Workbench) -> Centroids:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from corpuslens_analyses import languages
 from corpuslens_analyses.settings import Settings
 from corpuslens_analyses.text import words
+from corpuslens_analyses.text.columns import to_arrow
 
 
 def groups(settings: Settings, language: str) -> Mapping[str, Sequence[str]]:
@@ -18,7 +19,9 @@ def groups(settings: Settings, language: str) -> Mapping[str, Sequence[str]]:
 
 def find(texts: words.Tokens, terms: Iterable[str], language: str) -> dict[str, NDArray[np.intp]]:
     """The texts that hold each term, as whole words in any case."""
-    phrases = {term: words.tokens(term, language) for term in terms}
+    terms = list(terms)
+    spelled = words.tokenise(to_arrow(terms), language).joined().to_pylist()
+    phrases = {term: one.split() for term, one in zip(terms, spelled, strict=True)}
     tokens = dict.fromkeys(token for phrase in phrases.values() for token in phrase)
     number = {token: i for i, token in enumerate(tokens)}
     prefixes = languages.language(language).prefixes

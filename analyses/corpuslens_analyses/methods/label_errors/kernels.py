@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpuslens_analyses.models import linear
+from corpuslens_analyses.models.ngrams import count_ngrams
 from corpuslens_analyses.models.sentences import Vectors
 
 Matrix = NDArray[np.float32]
 
 _CLOSENESS, _MEANING_WEIGHT = 2.5, 4
-_COMMON = 40  # An n-gram in more training texts than this is quicker to multiply in dense form.
+_COMMON = 150  # An n-gram in more training texts than this is quicker to multiply in dense form.
 
 
 def of_meaning(layers: Vectors, training: int) -> Matrix:
@@ -25,18 +26,29 @@ def of_meaning(layers: Vectors, training: int) -> Matrix:
     # A few dimensions of the inner layers vary far more than the rest, and would drown them.
     inner = centred[:, :-1].reshape(len(layers), -1)
     inner = normalize(inner / (inner[:training].std(axis=0) + 1e-6))
-    gaussian = np.exp(_CLOSENESS * (last @ last[:training].T - 1))
-    return np.asarray(_MEANING_WEIGHT * gaussian + inner @ inner[:training].T, dtype=np.float32)
+    kernel = _MEANING_WEIGHT * np.exp(_CLOSENESS * (_products(last, training) - 1))
+    kernel += _products(inner, training)
+    return np.asarray(kernel, dtype=np.float32)
 
 
 def of_spelling(texts: list[str], training: int) -> Matrix:
     """The cosine of the TF-IDF of character n-grams."""
-    counts = linear.ngram_counts(texts)
-    train, every = linear.weigh(counts[:training], counts)
-    common = train.getnnz(axis=0) > _COMMON
-    dense = every[:, common].toarray()
-    rare = (every[:, ~common] @ train[:, ~common].T).toarray()
-    return np.asarray(dense @ dense[:training].T + rare, dtype=np.float32)
+    from sklearn.utils.extmath import safe_sparse_dot
+
+    counts = count_ngrams(texts).counts
+    features = linear.TfIdf.of(counts[:training]).weigh(counts)
+    is_common = features[:training].getnnz(axis=0) > _COMMON
+    kernel, rare = _products(features[:, is_common].toarray(), training), features[:, ~is_common]
+    kernel += safe_sparse_dot(rare, rare[:training].T.tocsr(), dense_output=True)
+    return kernel
+
+
+def _products(features: Matrix, training: int) -> Matrix:
+    """numpy works out only half of a matrix's product with itself, so that part is asked apart."""
+    products, train = np.empty((len(features), training), np.float32), features[:training]
+    np.matmul(train, train.T, out=products[:training])
+    np.matmul(features[training:], train.T, out=products[training:])
+    return products
 
 
 def held_out_scores(kernel: Matrix, targets: Matrix, ridge: float) -> Matrix:
@@ -49,7 +61,9 @@ def held_out_scores(kernel: Matrix, targets: Matrix, ridge: float) -> Matrix:
     training = len(targets)
     system = kernel[:training] + 1  # Adding a constant gives the model an intercept.
     system[np.diag_indices(training)] += ridge
-    root, _ = linalg.lapack.strtri(linalg.cholesky(system, lower=True), lower=True)
+    # The system is symmetric, and LAPACK needs no copy of its transpose.
+    factor = linalg.cholesky(system.T, lower=True, overwrite_a=True)
+    root, _ = linalg.lapack.strtri(factor, lower=True, overwrite_c=True)
     weights = root.T @ (root @ targets)
-    left_out = targets - weights / np.square(root).sum(axis=0)[:, None]
+    left_out = targets - weights / np.einsum("ij,ij->j", root, root)[:, None]
     return np.concatenate([left_out, (kernel[training:] + 1) @ weights])

@@ -10,7 +10,7 @@ from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.methods.label_errors import kernels, votes
 from corpuslens_analyses.methods.label_errors.word_model import WordModel
 from corpuslens_analyses.models import hub
-from corpuslens_analyses.models.sentences import layer_vectors
+from corpuslens_analyses.models.sentences import Vectors, layer_vectors
 from corpuslens_analyses.text import cleaning
 from corpuslens_analyses.workbench import Workbench
 
@@ -18,6 +18,7 @@ SAMPLE = 4000  # The kernel model learns from this many texts. Its cost grows wi
 LEADING = 1000  # It also reads this many of the word model's suspects from outside the sample.
 ENCODED_FROM = 500  # For fewer texts than this, the encoder is not loaded.
 _RIDGE = 8
+_STEP = "ranking labels"
 _VOTE_ODDS = 3  # A vote counts as if annotators were right three times in four.
 
 
@@ -69,20 +70,35 @@ def _chances(
     contested = pd.Index(words.groups).duplicated(keep=False)
     training = sample[~contested[sample]]
     word_scores = np.log(words.chances)
-    chances = _weighed(word_scores, words.labels[sample], len(words.classes))
+    by_words = word_scores, words.labels[sample], len(words.classes)
+    (chances,) = bench.run(_weighed, [by_words], _STEP)
     if len(np.unique(words.labels[training])) < len(words.classes):
         return chances
     leading = words.suspects[words.suspects >= SAMPLE][:LEADING]
     read = np.concatenate([training, sample[contested[sample]], leading])
-    rows, labels = words.rows[read], words.labels[training]
-    targets = np.eye(len(words.classes), dtype=np.float32)[labels]
+    rows = words.rows[read]
     texts = cleaning.normalised(bench, dataset).iloc[rows].tolist()
-    kernel = kernels.of_spelling(texts, len(training))
-    if is_encoded:
-        kernel += kernels.of_meaning(layer_vectors(bench, dataset, rows), len(training))
-    scores = np.hstack([word_scores[read], kernels.held_out_scores(kernel, targets, _RIDGE)])
-    chances[read] = _weighed(scores, labels, len(words.classes))
+    layers = layer_vectors(bench, dataset, rows) if is_encoded else None
+    by_both = word_scores[read], texts, layers, words.labels[training]
+    chances = chances.copy()
+    (chances[read],) = bench.run(_with_kernel_model, [by_both], _STEP)
     return chances
+
+
+def _with_kernel_model(
+    word_scores: NDArray[np.float64],
+    texts: list[str],
+    layers: Vectors | None,
+    labels: NDArray[np.intp],
+) -> NDArray[np.float64]:
+    """Probabilities from both models. The first texts, which have `labels`, are learned from."""
+    classes = word_scores.shape[1]
+    kernel = kernels.of_spelling(texts, len(labels))
+    if layers is not None:
+        kernel += kernels.of_meaning(layers, len(labels))
+    targets = np.eye(classes, dtype=np.float32)[labels]
+    scores = np.hstack([word_scores, kernels.held_out_scores(kernel, targets, _RIDGE)])
+    return _weighed(scores, labels, classes)
 
 
 def _weighed(

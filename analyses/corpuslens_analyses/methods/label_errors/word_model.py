@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpuslens_analyses import needs
+from corpuslens_analyses.auc import auc_of
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.errors import NotAssessed
 from corpuslens_analyses.methods.label_errors import confident
@@ -35,8 +36,6 @@ class WordModel(NamedTuple):
 
 def word_model(bench: Workbench, dataset: Dataset) -> WordModel:
     """Raises NotAssessed if the texts are too few, or if their words say too little."""
-    from sklearn.metrics import roc_auc_score
-
     if lack := needs.text(dataset, bench):
         raise NotAssessed(lack)
     classes, rows = _learnable(bench, dataset)
@@ -44,8 +43,9 @@ def word_model(bench: Workbench, dataset: Dataset) -> WordModel:
     labels = np.asarray(given.cat.codes, dtype=np.intp)
     groups = similar.duplicate_groups(bench, dataset)[rows]
     counts = terms(bench, dataset).counts_at(rows)
-    chances = _out_of_fold(counts, labels, groups, len(classes), bench.settings.seed)
-    auc = float(np.mean([roc_auc_score(labels == i, chances[:, i]) for i in range(len(classes))]))
+    call = counts, labels, groups, len(classes), bench.settings.seed
+    (chances,) = bench.run(_out_of_fold, [call], "fitting word models")
+    auc = float(np.mean([auc_of(labels == i, chances[:, i]).value for i in range(len(classes))]))
     if auc < LEAST_AUC:
         raise NotAssessed(
             f"a word model hardly predicts these labels (its AUC is {auc:.2f}, and guessing gives "

@@ -11,7 +11,7 @@ from corpuslens_analyses.methods.mixes.examples import Examples, Mix, joined, mi
 from corpuslens_analyses.methods.mixes.scoring import Draws, Resamples
 from corpuslens_analyses.methods.mixes.shelves import Shelves
 from corpuslens_analyses.models.predictors import Scores
-from corpuslens_analyses.models.probe import probe_scores
+from corpuslens_analyses.models.probe import fit_probe
 from corpuslens_analyses.workbench import Workbench
 
 _AT_ONCE = 16  # Training sets that are held in memory together.
@@ -32,7 +32,7 @@ class Panel:
         self._readings: dict[Mix, dict[str, Reading]] = {}
 
     def prepare(self, mixes: Sequence[Mix]) -> None:
-        """Each mix is fitted once, and reads all the test sets in that one job."""
+        """A fit does not depend on the test sets, so it outlasts a new dataset."""
         missing = [mix for mix in mixes if mix not in self._readings]
         for start in range(0, len(missing), _AT_ONCE):
             self._fit(missing[start : start + _AT_ONCE])
@@ -71,10 +71,11 @@ class Panel:
 
     def _fit(self, mixes: Sequence[Mix]) -> None:
         trainings = [mixed(self.shelves.pools, mix, self.shelves.cap) for mix in mixes]
-        calls = [(one.features, one.labels, self._all_tests.features) for one in trainings]
-        by_mix = self.bench.run(probe_scores, calls, "trying mixes")
+        calls = [(one.features, one.labels) for one in trainings]
+        probes = self.bench.run(fit_probe, calls, "trying mixes")
         ends = np.cumsum([len(test.texts) for test in self.tests.values()])[:-1]
-        for mix, scores in zip(mixes, by_mix, strict=True):
+        for mix, probe in zip(mixes, probes, strict=True):
+            scores = probe.log_odds(self._all_tests.features)
             parts = zip(self.tests, np.split(scores, ends), strict=True)
             self._readings[mix] = {slug: self._reading(slug, part) for slug, part in parts}
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from corpuslens_analyses import charts
 from corpuslens_analyses.methods.shortcuts.findings import class_shift
-from corpuslens_analyses.methods.shortcuts.measure import KEYWORD_TRAINING, KEYWORDS
 from corpuslens_analyses.methods.shortcuts.results import (
     CHANCE,
     DeclaredSplits,
@@ -12,6 +11,7 @@ from corpuslens_analyses.methods.shortcuts.results import (
     Score,
     Shortcuts,
 )
+from corpuslens_analyses.methods.shortcuts.trials import KEYWORD_TRAINING, KEYWORDS
 from corpuslens_analyses.section import Block, Column, Table, Text
 from corpuslens_analyses.stats import MIN_ROWS
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from corpuslens_analyses import stats
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.methods.shortcuts.results import DeclaredSplits, Score
-from corpuslens_analyses.methods.shortcuts.scoring import Texts
+from corpuslens_analyses.methods.shortcuts.scoring import STEP, Texts
 from corpuslens_analyses.models.folds import Positions
 from corpuslens_analyses.text import similar
 from corpuslens_analyses.text.terms import terms
@@ -72,4 +72,8 @@ def _told_apart(
     rows = np.concatenate([train[:each], test[:each]])
     counts, groups = terms(bench, dataset).counts_at(rows), similar.duplicate_groups(bench, dataset)
     texts = Texts(counts, np.arange(len(rows)) >= each, groups[rows], bench.settings.seed)
+    return bench.run(_from_few, [(texts,)], STEP)[0]
+
+
+def _from_few(texts: Texts) -> Score:
     return texts.score_from_few(TRAINING)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from corpuslens_analyses.layouts import percent, the_class
 from corpuslens_analyses.methods.shortcuts import metrics
-from corpuslens_analyses.methods.shortcuts.measure import KEYWORDS
 from corpuslens_analyses.methods.shortcuts.results import DeclaredSplits, Shortcuts
+from corpuslens_analyses.methods.shortcuts.trials import KEYWORDS
 from corpuslens_analyses.section import Finding, Judgement
 from corpuslens_analyses.view import Metric, Threshold, View
 

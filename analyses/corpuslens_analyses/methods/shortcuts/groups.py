@@ -8,32 +8,30 @@ from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.methods.shortcuts import scoring
 from corpuslens_analyses.methods.shortcuts.intervals import Sides
 from corpuslens_analyses.methods.shortcuts.results import Group, Score, Value
+from corpuslens_analyses.methods.shortcuts.trials import OfColumn
 from corpuslens_analyses.models.splits import enough
 from corpuslens_analyses.workbench import Workbench
 
 MOST_VALUES = 15
 
 
-def groups(
-    bench: Workbench, dataset: Dataset, sample: scoring.Texts, at_random: list[Sides]
-) -> dict[str, Group]:
-    """`sample` is the front of the distinct rows, and `at_random` holds its predictions."""
+def groups(bench: Workbench, dataset: Dataset, tried: list[OfColumn]) -> dict[str, Group]:
+    """`tried` has the linear model's scores for each column."""
     if dataset.groups is None:
         return {}
     distinct, found = scoring.distinct(bench, dataset), {}
-    for name, column in dataset.groups.items():
+    for (name, column), scores in zip(dataset.groups.items(), tried, strict=True):
         values = column.iloc[distinct]
         table = _by_value(column, dataset.is_abusive, values)
         large = table[table["rows"] >= stats.MIN_ROWS]
-        sampled = values.iloc[: len(sample.labels)]
         found[str(name)] = Group(
             values=len(table),
             lowest=large["share"].min() if len(large) else None,
             highest=large["share"].max() if len(large) else None,
             largest=_listed(large[:MOST_VALUES], is_public=name in dataset.public_groups),
             association=association(values, dataset.is_abusive[distinct], dataset.groups.shape[1]),
-            alone=scoring.alone(sample, sampled) if len(table) > 1 else None,
-            split=scoring.split_by_value(sample, at_random, sampled),
+            alone=scores.alone if len(table) > 1 else None,
+            split=scores.split,
         )
     return found
 

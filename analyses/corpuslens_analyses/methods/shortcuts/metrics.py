@@ -1,7 +1,7 @@
 """The metrics of `shortcuts`, and where each one's figure stands in the result."""
 
-from corpuslens_analyses.methods.shortcuts.measure import KEYWORD_TRAINING, KEYWORDS
 from corpuslens_analyses.methods.shortcuts.results import Score, Shortcuts
+from corpuslens_analyses.methods.shortcuts.trials import KEYWORD_TRAINING, KEYWORDS
 from corpuslens_analyses.view import Metric
 
 AUTHOR_GAP = Metric(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.methods.shortcuts.results import Score
-from corpuslens_analyses.methods.shortcuts.scoring import Texts, distinct
+from corpuslens_analyses.methods.shortcuts.scoring import STEP, Texts, distinct
 from corpuslens_analyses.models.linear import Sparse
 from corpuslens_analyses.models.splits import MIN_TEXTS
 from corpuslens_analyses.text import cleaning, similar
@@ -58,6 +58,12 @@ def told_from_peers(bench: Workbench, dataset: Dataset) -> Score | None:
     entries = np.concatenate([part.counts.data for part in parts]), columns, np.cumsum(lengths)
     joined = sparse.csr_matrix(entries, shape=(len(lengths) - 1, len(vocabulary)))
     is_own = np.arange(joined.shape[0]) < joined.shape[0] - others
-    groups = similar.near_groups(to_arrow(text for part in parts for text in part.normalised))
-    texts = Texts(joined, is_own, groups, bench.settings.seed)
+    normalised = [text for part in parts for text in part.normalised]
+    return bench.run(_told_apart, [(joined, is_own, normalised, bench.settings.seed)], STEP)[0]
+
+
+def _told_apart(
+    counts: Sparse, is_own: NDArray[np.bool_], normalised: list[str], seed: int
+) -> Score:
+    texts = Texts(counts, is_own, similar.near_groups(to_arrow(normalised)), seed)
     return texts.score(texts.predict())

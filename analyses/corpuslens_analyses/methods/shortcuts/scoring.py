@@ -17,6 +17,7 @@ from corpuslens_analyses.models.splits import enough
 from corpuslens_analyses.text import similar
 from corpuslens_analyses.workbench import Workbench, shared
 
+STEP = "trying shortcuts"
 _LARGEST_FOLD = 0.6  # Past this share, too little is left to train on for a fair comparison.
 _MOST_REPEATS = 4
 _ENOUGH_PREDICTIONS = 10_000
@@ -69,7 +70,7 @@ def _mean(*scores: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def split_by_value(
-    texts: Texts, at_random: Sequence[Sides], values: "pd.Series[str]"
+    texts: Texts, at_random: Sequence[Sides], values: "pd.Series[Any]"
 ) -> HarderSplit | None:
     """`at_random` holds the predictions under each random split of all the texts."""
     known = values.notna().to_numpy()

@@ -49,7 +49,7 @@ def measure(dataset: Dataset, bench: Workbench) -> Topics:
     shares, abusive_rates = {}, {}
     for sampling, model in models.items():
         shares[sampling], abusive_rates[sampling] = _shares(dataset, model, sampling)
-    maps = {sampling: modelling.topic_map(bench, model) for sampling, model in models.items()}
+    maps = modelling.topic_maps(bench, language)
     documents = {sampling: len(model.rows[slug]) for sampling, model in models.items()}
     abusive = documents.get("abusive", 0)
     return Topics(
@@ -59,8 +59,8 @@ def measure(dataset: Dataset, bench: Workbench) -> Topics:
         topic_words={sampling: model.topic_words for sampling, model in models.items()},
         shares=shares,
         abusive_rates=abusive_rates,
-        centres={sampling: _rounded(centres) for sampling, (centres, _) in maps.items()},
-        points={sampling: _rounded(points[slug]) for sampling, (_, points) in maps.items()},
+        centres={sampling: _rounded(maps[sampling].centres) for sampling in models},
+        points={sampling: _rounded(maps[sampling].points[slug]) for sampling in models},
         top_topic_interval=wilson(round(max(shares["abusive"]) * abusive), abusive)
         if abusive >= _FEWEST_ABUSIVE
         else None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -41,6 +41,11 @@ class Model:
     rows: dict[str, Rows]
     weights: dict[str, Matrix]
     closeness: dict[str, Matrix]
+
+
+class Map(NamedTuple):
+    centres: Matrix  # The places of the topics.
+    points: dict[str, Matrix]  # By slug: the places of the dataset's first texts.
 
 
 def method(bench: Workbench, language: str) -> Method:
@@ -133,14 +138,22 @@ def _by_dataset(fitted: Fitted, rows: Mapping[str, Rows], spellings: list[str]) 
 
 
 @shared
-def topic_map(bench: Workbench, fitted: Model) -> tuple[Matrix, dict[str, Matrix]]:
-    """The places of the topics, and by slug those of each dataset's first texts."""
+def topic_maps(bench: Workbench, language: str) -> dict[str, Map]:
+    """By sampling, for those that have a model."""
+    models = {name: one for name in SAMPLINGS if (one := model(bench, language, name))}
+    mapped = {name: _mapped(one) for name, one in models.items()}
+    topics = {name: np.eye(len(one.topic_words), dtype=np.float32) for name, one in models.items()}
+    seed = bench.settings.seed
+    calls = [(np.vstack([*mapped[name].values(), topics[name]]), seed) for name in models]
+    return {
+        name: Map(points[-len(topics[name]) :], _cut(points, mapped[name]))
+        for name, points in zip(models, bench.run(map_points, calls, "topic maps"), strict=True)
+    }
+
+
+def _mapped(fitted: Model) -> dict[str, Matrix]:
     most = min(_MOST_MAPPED // len(fitted.rows), _MOST_MAPPED_OF_ONE)
-    mapped = {slug: part[:most] for slug, part in fitted.closeness.items()}
-    topics = np.eye(len(fitted.topic_words), dtype=np.float32)
-    call = np.vstack([*mapped.values(), topics]), bench.settings.seed
-    (points,) = bench.run(map_points, [call], "topic maps")
-    return points[-len(topics) :], _cut(points, mapped)
+    return {slug: part[:most] for slug, part in fitted.closeness.items()}
 
 
 def _cut(joined: NDArray[Any], like: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:

@@ -1,12 +1,11 @@
 """How well each of a dataset's own classes is recognised."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from corpuslens_analyses.models import classifiers, linear
+from corpuslens_analyses.models import classifiers
 from corpuslens_analyses.models.held_out import HeldOut
+from corpuslens_analyses.models.ngrams import fit_ngrams
 from corpuslens_analyses.models.splits import split
 from corpuslens_analyses.result import Result
 from corpuslens_analyses.stats import wilson
@@ -50,8 +49,6 @@ def by_class(
 
 def _own_f1(bench: Workbench, test: HeldOut, codes: NDArray[np.intp]) -> dict[int, float]:
     """By class. With two classes, the side already says it all."""
-    from sklearn.metrics import f1_score
-
     dataset = test.dataset
     rows = split(bench, dataset).train
     sizes = np.bincount(dataset.codes[rows])
@@ -59,21 +56,13 @@ def _own_f1(bench: Workbench, test: HeldOut, codes: NDArray[np.intp]) -> dict[in
     learned = largest[sizes[largest] >= FEWEST_OF_A_CLASS]
     if len(dataset.classes) <= 2 or len(learned) < 2:
         return {}
-    examples = classifiers.texts_at(bench, dataset, rows), dataset.codes[rows]
-    call = (*examples, learned, [test.texts[i] for i in test.distinct])
-    (named,) = bench.run(named_classes, [call], "predicting")
-    scores = f1_score(codes, named, labels=learned, average=None, zero_division=0)
-    return dict(zip(learned.tolist(), scores.tolist(), strict=True))
+    targets = [dataset.codes[rows] == code for code in learned]
+    call = classifiers.texts_at(bench, dataset, rows), targets
+    (models,) = bench.run(fit_ngrams, [call], "fitting baselines")
+    scores = [model.log_odds(test.ngrams)[test.distinct] for model in models]
+    named = learned[np.argmax(scores, axis=0)]
+    return {code: _f1(codes == code, named == code) for code in learned.tolist()}
 
 
-def named_classes(
-    training_texts: Sequence[str],
-    codes: NDArray[np.intp],
-    choices: NDArray[np.intp],
-    texts: Sequence[str],
-) -> NDArray[np.intp]:
-    """For each text, the class whose class-weighted n-gram model scores it highest."""
-    counts = linear.ngram_counts([*training_texts, *texts])
-    train, test = counts[: len(training_texts)], counts[len(training_texts) :]
-    scores = [linear.fit_scores(train, codes == code, test) for code in choices]
-    return np.asarray(choices[np.argmax(scores, axis=0)])
+def _f1(truth: NDArray[np.bool_], called: NDArray[np.bool_]) -> float:
+    return float(2 * (truth & called).sum() / max(1, truth.sum() + called.sum()))

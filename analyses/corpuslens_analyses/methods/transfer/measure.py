@@ -27,8 +27,8 @@ from corpuslens_analyses.models.held_out import (
     held_out_sets,
     predictions,
 )
+from corpuslens_analyses.models.ngrams import fit_ngrams
 from corpuslens_analyses.models.of_model import only_if_any
-from corpuslens_analyses.models.predictors import CharacterNgrams, log_odds
 from corpuslens_analyses.models.splits import sample_size, split
 from corpuslens_analyses.result import Result
 from corpuslens_analyses.stats import macro_f1
@@ -136,9 +136,7 @@ def _evaluate(
 
 
 def _baseline(dataset: Dataset, bench: Workbench, sets: dict[str, HeldOut]) -> Readings:
-    """The n-gram model is fitted for each call, so it reads all the test sets in one."""
     rows = split(bench, dataset).train
-    model = CharacterNgrams(classifiers.texts_at(bench, dataset, rows), dataset.is_abusive[rows])
-    (scores,) = log_odds(bench, [(model, [text for test in sets.values() for text in test.texts])])
-    ends = np.cumsum([len(test.texts) for test in sets.values()])[:-1]
-    return dict(zip(sets, np.split(scores[None], ends, axis=1), strict=True))
+    call = classifiers.texts_at(bench, dataset, rows), [dataset.is_abusive[rows]]
+    ((model,),) = bench.run(fit_ngrams, [call], "fitting baselines")
+    return {slug: model.log_odds(test.ngrams)[None] for slug, test in sets.items()}
