@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from corpuslens_analyses.text import words
 from corpuslens_analyses.text.cleaning import clean, mask, normalise
+from corpuslens_analyses.text.columns import to_arrow
 from corpuslens_analyses.text.stop_words import stop_words
 from corpuslens_analyses.text.terms import terms
 from support import make_bench, make_dataset
@@ -212,7 +213,7 @@ def test_any_text_cleans_to_one_tidy_line(text):
     (cleaned,) = clean([text])
     assert cleaned == " ".join(cleaned.split())
     assert all(unicodedata.category(character) != "Cc" for character in cleaned)
-    assert " ".join(words.tokens(cleaned)) in (normalise([cleaned])[0], "")
+    assert words.tokenise(to_arrow([cleaned])).joined()[0].as_py() in (normalise([cleaned])[0], "")
 
 
 @given(st.text("ab 我们移民ฉันِم😀!"))

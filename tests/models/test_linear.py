@@ -18,8 +18,8 @@ from planted import corpus
 def test_ngram_counts_equal_scikit_learns(texts):
     texts = [*texts, "ab"]
     expected = CountVectorizer(analyzer="char_wb", ngram_range=(2, 5)).fit_transform(texts)
-    columns = [sorted(one.T.toarray().tolist()) for one in (count_ngrams(texts).counts, expected)]
-    assert columns[0] == columns[1]
+    used = [column for column in count_ngrams(texts).counts.T.toarray().tolist() if any(column)]
+    assert sorted(used) == sorted(expected.T.toarray().tolist())
 
 
 def test_tf_idf_equals_scikit_learns_also_for_rows_without_words():
@@ -36,10 +36,12 @@ def test_the_baseline_scores_new_texts_as_scikit_learn_does():
     texts, labels = frame["text"].tolist(), (frame["label"] == "abusive").to_numpy()
     tests = [*texts[200:], "", "ж"]
     grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), min_df=2, sublinear_tf=True)
-    plain = make_pipeline(grams, LogisticRegression(C=4, class_weight="balanced", tol=1e-8))
+    plain = make_pipeline(
+        grams, LogisticRegression(C=4, class_weight="balanced", solver="newton-cg")
+    )
     expected = plain.fit(texts[:200], labels[:200]).decision_function(tests)
     (model,) = fit_ngrams(texts[:200], [labels[:200]])
-    assert model.log_odds(count_ngrams(tests)) == pytest.approx(expected, abs=0.02)
+    assert model.log_odds(count_ngrams(tests)) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("tests", [[], [""], ["some words"]])

@@ -44,11 +44,6 @@ def _lower_i(text: str, language: str) -> str:
     return text.replace("I", "ı") if language in _DOTLESS_I else text
 
 
-def tokens(text: str, language: str = "") -> list[str]:
-    """The folded tokens of one cleaned text, stop words too. For many, `tokenise` is faster."""
-    return str(tokenise(to_arrow([text]), language).joined()[0].as_py()).split()
-
-
 def segments(text: str, language: str) -> list[str]:
     """A text's whole words as written, with their punctuation and emoji. Only spaces are lost."""
     return [
