@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpuslens_analyses.models.attribution import halving_tree
+from corpuslens_analyses.models.attribution import Masking
 
 Words = Sequence[str]
 Weights = NDArray[np.float64]
@@ -31,31 +31,57 @@ class Task(NamedTuple):
     classifier: Any
     texts: list[Words]
 
-    def score(self, texts: list[str], device: str = "auto") -> NDArray[np.float64]:
-        from corpuslens_analyses.models.training import log_odds
+    def scoring(self, device: str) -> Score:
+        """The network stays loaded, since shap asks for a few texts at a time."""
+        from corpuslens_analyses.models.device import hardware
+        from corpuslens_analyses.models.training import _network
+        from corpuslens_analyses.models.windows import Windows
 
-        return log_odds(self.encoder, [self.classifier], texts, device)[:, 0]
-
-    def score_one_by_one(self, texts: list[str]) -> NDArray[np.float64]:
-        """As a transformers pipeline does by default, which is what shap's examples explain."""
-        return np.concatenate([self.score([text], "auto/float32") for text in texts])
-
-    def by_us(self, words: Words) -> Weights:
-        from corpuslens_analyses.models.attribution import attribute
-
-        return attribute(self.encoder, [self.classifier], words, " ", "auto").weights[:, 0]
+        on = hardware(device)
+        networks = [_network(self.encoder, self.classifier, on)]
+        windows = partial(Windows, self.encoder, self.classifier.recipe, on=on)
+        return lambda texts: windows(texts).log_odds(networks)[:, 0]
 
 
-def by_shap(score: Score, max_evals: int, words: Words) -> Weights:
+def _one_by_one(score: Score) -> Score:
+    """As a transformers pipeline does by default, which is what shap's examples explain."""
+    return lambda texts: np.concatenate([score([text]) for text in texts])
+
+
+def by_us(score: Score, texts: Sequence[Words]) -> list[Weights]:
+    """As in an audit, the masked forms of all texts are scored in one call."""
+    maskings = [Masking(words, " ") for words in texts]
+    scores = score([text for one in maskings for text in one.texts])
+    ends = np.cumsum([len(one.texts) for one in maskings])
+    parts = zip(maskings, np.split(scores, ends[:-1]), strict=True)
+    return [one.attribution(own).weights for one, own in parts]
+
+
+def by_shap(score: Score, max_evals: int, texts: Sequence[Words]) -> list[Weights]:
     import shap
 
     class WholeWords(shap.maskers.Text):
         def clustering(self, s: str) -> NDArray[np.float64]:
-            return halving_tree(len(s.split()))
+            return _halving_tree(len(s.split()))
 
     masker = WholeWords(r"\s+", mask_token=" ")
-    explainer = shap.PartitionExplainer(lambda texts: score(list(map(str, texts))), masker)
-    return explainer([" ".join(words)], max_evals=max_evals, silent=True).values[0]
+    explainer = shap.PartitionExplainer(lambda masked: score(list(map(str, masked))), masker)
+    return list(explainer(list(map(" ".join, texts)), max_evals=max_evals, silent=True).values)
+
+
+def _halving_tree(size: int) -> NDArray[np.float64]:
+    """Our partition tree, as a scipy linkage."""
+    links: list[tuple[int, int, int, int]] = []
+
+    def join(start: int, end: int) -> int:
+        if end - start == 1:
+            return start
+        middle = (start + end) // 2
+        links.append((join(start, middle), join(middle, end), end - start, end - start))
+        return size + len(links) - 1
+
+    join(0, size)
+    return np.array(links, dtype=np.float64)
 
 
 def error(found: Sequence[Weights], exact: Sequence[Weights]) -> float:
@@ -111,27 +137,28 @@ def run(folder: Path, stage: str, *arguments: str) -> dict[str, float]:
         task_file.write_bytes(pickle.dumps(tuple(_prepare(folder, *arguments))))
         return {}
     task = Task(*pickle.loads(task_file.read_bytes()))
+    score = task.scoring("auto/float32" if stage == "one-by-one" else "auto")
     if stage == "full-tree":
-        scores: dict[str, float] = {}
-        explain = partial(by_shap, _remembering(task.score, scores), UNLIMITED)
-        tree_file.write_bytes(pickle.dumps((list(map(explain, task.texts)), scores)))
+        known: dict[str, float] = {}
+        exact = by_shap(_remembering(score, known), UNLIMITED, task.texts)
+        tree_file.write_bytes(pickle.dumps((exact, known)))
         return {}
-    exact, scores = pickle.loads(tree_file.read_bytes())
+    exact, known = pickle.loads(tree_file.read_bytes())
     if stage == "budget":
         # The search reads the full tree's own scores, so rounding adds nothing to shap's error.
         def is_enough(max_evals: int) -> bool:
-            explain = partial(by_shap, _remembering(task.score, scores), max_evals)
-            return error(list(map(explain, task.texts)), exact) <= float(arguments[0])
+            found = by_shap(_remembering(score, known), max_evals, task.texts)
+            return error(found, exact) <= float(arguments[0])
 
         return {"max_evals": smallest_budget(is_enough, 4 * max(map(len, task.texts)) ** 2)}
     if stage == "ours":
-        explain = task.by_us
+        explain = partial(by_us, score)
     else:
-        score = {"batched": task.score, "one-by-one": task.score_one_by_one}[stage]
+        score = _one_by_one(score) if stage == "one-by-one" else score
         explain = partial(by_shap, score, int(arguments[0]))
-    explain(_WARM_UP)
+    explain([_WARM_UP])
     started = time.perf_counter()
-    found = list(map(explain, task.texts))
+    found = explain(task.texts)
     return {"seconds": time.perf_counter() - started, "error": error(found, exact)}
 
 

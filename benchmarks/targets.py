@@ -22,7 +22,7 @@ _ANALYSES_OF_RELEASE = (
     "explanations,shortcuts,identity,hatecheck"
 )
 _WITHOUT_MODELS = "classes,lsi,words,duplicates"  # The README's "report in seconds".
-_FIRST_FINDING = r"(?i)\b(serious|warning|note)\b"
+_FIRST_FINDING = r"^  (Serious|Warning|Note) \("
 _WARM_UP_ROWS = 300
 
 
@@ -157,7 +157,7 @@ def explanations(inputs: Inputs) -> Iterator[Entry]:
     errors = [f"{_outcome(ours[0])['error']:.1%} for corpuslens"]
     for way, name in (
         ("one-by-one", "shap, one masked text at a time in float32"),
-        ("batched", "shap, with our batched scoring"),
+        ("batched", "shap, with our batches and precision"),
     ):
         theirs = stage(way, budget)
         yield faster(work, ours, name, [theirs], 15)

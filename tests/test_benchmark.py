@@ -92,7 +92,7 @@ def test_shap_gets_the_smallest_budget_that_is_enough(module, needed):
 
 
 @pytest.mark.filterwarnings("ignore")  # shap's import warns of its plotting libraries.
-def test_shaps_full_tree_leaves_out_whole_words_and_has_our_shape(module):
+def test_both_sides_leave_out_whole_words_and_use_the_same_tree(module):
     """The tree is ((a, b), (c, d)). Three words that act together get a half and two quarters."""
     explaining, words = module("explaining"), ["a", "b's", "c!", "d"]
 
@@ -101,7 +101,9 @@ def test_shaps_full_tree_leaves_out_whole_words_and_has_our_shape(module):
         assert all(one <= set(words) for one in present)
         return np.array([4.0 * (one >= {"a", "c!", "d"}) + ("b's" in one) for one in present])
 
-    assert explaining.by_shap(score, explaining.UNLIMITED, words) == pytest.approx([2, 1, 1, 1])
+    texts, expected = [words, words[:2]], [pytest.approx([2, 1, 1, 1]), pytest.approx([0, 1])]
+    assert explaining.by_shap(score, explaining.UNLIMITED, texts) == expected
+    assert explaining.by_us(score, texts) == expected
 
 
 def test_the_made_up_dataset_has_every_column_that_an_analysis_reads(module, tmp_path):
