@@ -3,7 +3,7 @@ DATA ?= ../shared/data
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: site test lint bench reproduce validate constraints
+.PHONY: site test lint bench reproduce validate reference constraints
 
 site: .venv/installed
 	$(BIN)/corpuslens demo --out site/public
@@ -26,6 +26,10 @@ reproduce: .venv/installed-test
 
 validate: .venv/installed-test
 	$(BIN)/python benchmarks/validate.py --data-dir $(DATA) $(CHECKS)
+
+# Rewrites datasets/reference/. CACHE names a cache folder, and SITE an atlas that is already built.
+reference: .venv/installed
+	$(BIN)/python tools/reference.py --data-dir $(DATA) $(if $(CACHE),--cache-dir $(CACHE)) $(if $(SITE),--site $(SITE))
 
 # Pins what is installed now. torch loses the suffix of its build, which differs by platform.
 constraints:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
 from corpuslens_analyses.section import Judgement, Severity
 from corpuslens_analyses.settings import Strict
@@ -14,6 +14,25 @@ class Threshold(Strict):
 
     warning: float | None = None
     serious: float | None = None
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """How a metric is ranked among the public datasets, and what it depends on besides the data.
+
+    A metric that compares a dataset with the others of its collection cannot be ranked.
+    """
+
+    noun: str  # It follows "a higher", or "more" if it is plural.
+    is_plural: bool = False
+    size_up_to: float = 0  # The figure changes with the number of rows, up to this many.
+    by_language: bool = False  # Whether it changes with the language or its encoder.
+    settings: tuple[str, ...] = ()  # The keys of `[settings]`, or "suites", that change it.
+
+    @classmethod
+    def of_classifier(cls, noun: str, *settings: str, size_up_to: float) -> Self:
+        training = ("preset", "encoders", "sample", "epochs", "learning_rate")
+        return cls(noun, size_up_to=size_up_to, by_language=True, settings=(*training, *settings))
 
 
 @dataclass(frozen=True)
@@ -29,6 +48,7 @@ class Metric:
     serious: float | None = None
     headline: bool = True  # Whether it is on page one and in the comparison table.
     cause: str = ""  # The key in `causes.TITLES` that its findings usually have.
+    ranked: Ranked | None = None
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,53 @@ class Extra(NamedTuple):
     citations: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class Basis:
+    """Which public datasets a figure was compared with. None means that any was taken."""
+
+    language: str | None
+    min_rows: int | None
+    max_rows: int | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The place of one figure among the public datasets."""
+
+    percentile: (
+        float  # The share of them with a lower figure, plus half of those with an equal one.
+    )
+    datasets: int
+    below: int
+    equal: int
+    above: int
+    median: float
+    basis: Basis
+    sentence: str
+
+
+@dataclass(frozen=True)
+class SharedTexts:
+    """An estimate of the share of a dataset's long texts that one public dataset has too."""
+
+    slug: str
+    name: str
+    share: float
+    interval: tuple[float, float]
+    matches: int
+    sentence: str
+
+
+@dataclass(frozen=True)
+class PublicTexts:
+    """The search for a sample of a dataset's texts in the public datasets."""
+
+    sampled: int
+    datasets: int
+    smallest_share: float | None  # A smaller one may be missed. None if the sample is too small.
+    found: Sequence[SharedTexts]
+
+
 @dataclass(frozen=True, repr=False)
 class DatasetAudit:
     """Each analysis id is in both `results` and `sections`, or else in `skipped`."""
@@ -52,6 +99,8 @@ class DatasetAudit:
     breaches: Sequence[Breach] = ()
     changes: Extra | None = None
     targets: Sequence[str] = ()  # The groups that enough of its rows are aimed at.
+    reference: Mapping[str, Standing] = field(default_factory=dict)  # By metric.
+    public_texts: PublicTexts | None = None  # None if it has no texts.
 
     @property
     def metrics(self) -> dict[str, float]:

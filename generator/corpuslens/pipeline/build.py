@@ -27,6 +27,7 @@ from corpuslens.pipeline.measuring import Measured, measure_all
 from corpuslens.pipeline.model_choices import public_flags
 from corpuslens.pipeline.output import SiteFolder
 from corpuslens.pipeline.prepare import prepare
+from corpuslens.pipeline.reference.placing import placed
 from corpuslens.progress import Progress
 from corpuslens.reading.provenance import Provenance
 from corpuslens.release import croissant
@@ -113,6 +114,7 @@ def _build(plan: Plan, options: BuildOptions, workers: Workers, stack: ExitStack
     )
     sheets = {slug: replace(one, changes=changes.get(slug)) for slug, one in audit.datasets.items()}
     audit = replace(audit, datasets=sheets, missing=missing)
+    audit = placed(audit, plan.entries, bench.datasets, cache)
     folder.write(
         json_files(audit)
         | release_files(audit, croissant=as_path(options.croissant))

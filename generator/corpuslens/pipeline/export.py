@@ -40,6 +40,8 @@ def _summary(audit: AuditData, dataset: DatasetAudit) -> dict[str, Any]:
         "metrics": dataset.metrics,
         "findings": [_finding(finding) for finding in dataset.findings],
         "judgements": {key: _judgement(one) for key, one in dataset.judgements.items()},
+        "reference": {key: asdict(one) for key, one in dataset.reference.items()},
+        "public_texts": asdict(dataset.public_texts) if dataset.public_texts else None,
         "pair_with": pairing._asdict() if pairing else None,
     }
 

@@ -13,6 +13,7 @@ from corpuslens_analyses.section import Finding
 MOST_CAUSES = 6
 LONGEST_LEAD = 240  # A longer description is cut on page one, and is whole further on.
 _MOST_EVIDENCE = 3
+_MOST_SHARED, _MOST_STANDINGS = 2, 3
 # The lines that a printed page has for the causes and the headline figures, and their length.
 _LINES, _LINE = 44, 125
 
@@ -57,6 +58,25 @@ def answer_lines(dataset: DatasetAudit) -> int:
     found = [section.answer for section in dataset.sections.values() if section.answer]
     frame = 4  # The heading, the table's header and its note.
     return sum(frame + _lines(one.text) + ceil(1.5 * len(one.table.rows)) for one in found)
+
+
+def standing(audit: AuditData, dataset: DatasetAudit) -> list[str]:
+    """Where its texts are public already, and the figures that lie furthest from the middle."""
+    shared = dataset.public_texts.found if dataset.public_texts else []
+    metrics = audit.metrics
+
+    def prominence(key: str) -> tuple[bool, float]:
+        one = dataset.reference[key]
+        return metrics[key].headline, max(one.below, one.above) / one.datasets
+
+    first = sorted(dataset.reference, key=prominence, reverse=True)[:_MOST_STANDINGS]
+    sentences = [one.sentence for one in shared[:_MOST_SHARED]]
+    return sentences + [dataset.reference[key].sentence for key in first]
+
+
+def standing_lines(audit: AuditData, dataset: DatasetAudit) -> int:
+    sentences = standing(audit, dataset)
+    return 1 + _lines(" ".join(sentences)) if sentences else 0
 
 
 def _lines_of(finding: Finding) -> int:

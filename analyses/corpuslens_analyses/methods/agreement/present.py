@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import inf
 
 from corpuslens_analyses import charts
 from corpuslens_analyses.dataset import Scale
@@ -20,7 +21,7 @@ from corpuslens_analyses.section import (
     Table,
     Text,
 )
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 ALPHA = Metric(
     "alpha",
@@ -31,18 +32,21 @@ ALPHA = Metric(
     warning=0.8,
     serious=0.667,
     cause="disagreement",
+    ranked=Ranked("level of agreement"),
 )
 ALPHA_ORDINAL = replace(
     ALPHA,
     id="alpha_ordinal",
     title="Agreement on ratings",
     meaning="Ordinal Krippendorff's alpha, in which close ratings count as partial agreement.",
+    ranked=Ranked("level of agreement on ratings"),
 )
 ALPHA_INTERVAL = replace(
     ALPHA,
     id="alpha_interval",
     title="Agreement on scores",
     meaning="Interval Krippendorff's alpha, in which a difference counts by its size.",
+    ranked=Ranked("level of agreement on scores"),
 )
 ALPHAS: dict[Scale, Metric] = {
     "nominal": ALPHA,
@@ -57,6 +61,7 @@ OUTLIER_VOTE_SHARE = Metric(
     worse="high",
     headline=False,
     cause="disagreement",
+    ranked=Ranked("votes by outliers", is_plural=True, size_up_to=inf),
 )
 _NOTABLE_OUTLIER_VOTES = 0.02
 _MOST_DRAWN = 12

@@ -1,6 +1,7 @@
 """The metrics of `annotators`, and what is said about the groups and the camps."""
 
 from collections.abc import Mapping
+from math import inf
 
 from corpuslens_analyses.layouts import counted, percent
 from corpuslens_analyses.methods.annotators.attributes import LEVEL, Attribute
@@ -9,7 +10,7 @@ from corpuslens_analyses.methods.annotators.groups import Group
 from corpuslens_analyses.methods.annotators.measure import Annotators
 from corpuslens_analyses.ranking import joined, past_threshold, worst_first
 from corpuslens_analyses.section import Finding, Judgement
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 GROUP_EFFECT = Metric(
     "annotator_group_effect",
@@ -19,6 +20,7 @@ GROUP_EFFECT = Metric(
     worse="high",
     headline=False,
     cause="annotators",
+    ranked=Ranked("effect of the annotators' group", size_up_to=inf),
 )
 CAMP_GAP = Metric(
     "camp_gap",
@@ -30,6 +32,7 @@ CAMP_GAP = Metric(
     serious=0.4,
     headline=False,
     cause="annotators",
+    ranked=Ranked("gap between camps of annotators", size_up_to=inf),
 )
 MOST_FINDINGS = 2
 _WHY = "The labels depend on who was asked, and a model learns the view of the larger group."

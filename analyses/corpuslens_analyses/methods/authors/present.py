@@ -1,6 +1,7 @@
 """How `authors` is shown, and the findings that it raises."""
 
 from collections.abc import Mapping
+from math import inf
 
 from corpuslens_analyses import charts, palette
 from corpuslens_analyses.charts import field, layer, layered, only
@@ -25,7 +26,7 @@ from corpuslens_analyses.section import (
     Table,
     Text,
 )
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 TOP_AUTHOR_SHARE = Metric(
     "top_author_share",
@@ -36,6 +37,7 @@ TOP_AUTHOR_SHARE = Metric(
     warning=0.1,
     serious=0.3,
     cause="authors",
+    ranked=Ranked("share of abuse by one author", size_up_to=inf),
 )
 _MOST_FINDINGS = 3
 _NOTABLE_UNKNOWN = 0.1

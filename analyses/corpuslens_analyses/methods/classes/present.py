@@ -27,9 +27,15 @@ from corpuslens_analyses.section import (
     Table,
     Text,
 )
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
-ABUSIVE_SHARE = Metric("abusive_share", "Abusive", ".0%", "The share of rows in abusive classes.")
+ABUSIVE_SHARE = Metric(
+    "abusive_share",
+    "Abusive",
+    ".0%",
+    "The share of rows in abusive classes.",
+    ranked=Ranked("share of abusive rows"),
+)
 MINORITY_SHARE = Metric(
     "minority_share",
     "Smaller side",
@@ -40,6 +46,7 @@ MINORITY_SHARE = Metric(
     serious=0.02,
     headline=False,
     cause="balance",
+    ranked=Ranked("share of rows on the smaller side"),
 )
 _RARE_CLASS = 0.02
 _COLUMNS = (Column("Class"), Column("Side"), Column("Rows", ",d"), Column("Share", ".1%"))

@@ -6,9 +6,10 @@ from corpuslens_analyses import charts, palette, ranking
 from corpuslens_analyses.methods.dialect.labels import KEYWORDS
 from corpuslens_analyses.methods.dialect.measure import Association, Dialect
 from corpuslens_analyses.methods.dialect.supplied import of_user_models
+from corpuslens_analyses.models.splits import DEFAULT_SAMPLE
 from corpuslens_analyses.section import Block, Column, Section, Table, Text
 from corpuslens_analyses.stats import Estimate
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 CORRELATION = Metric(
     "dialect_correlation",
@@ -19,6 +20,7 @@ CORRELATION = Metric(
     warning=0.15,
     serious=0.3,
     cause="dialect",
+    ranked=Ranked("correlation of dialect and abuse", by_language=True),
 )
 FALSE_POSITIVE_GAP = Metric(
     "dialect_false_positive_gap",
@@ -28,6 +30,7 @@ FALSE_POSITIVE_GAP = Metric(
     worse="high",
     headline=False,
     cause="dialect",
+    ranked=Ranked.of_classifier("rise in false alarms on a dialect", size_up_to=DEFAULT_SAMPLE),
 )
 
 _ALL_WORDS, _FEWER_WORDS = "All words", f"Without the {KEYWORDS} words most tied to abuse"

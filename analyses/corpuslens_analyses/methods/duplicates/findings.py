@@ -1,6 +1,7 @@
 """The metrics of `duplicates`, and what is said about each of them."""
 
 from collections.abc import Mapping
+from math import inf
 from typing import NamedTuple
 
 from corpuslens_analyses.layouts import counted, percent
@@ -8,7 +9,7 @@ from corpuslens_analyses.methods.duplicates.measure import Duplicates, Repeats
 from corpuslens_analyses.methods.duplicates.overlap import LONG_TEXT
 from corpuslens_analyses.ranking import past_threshold, worst_first
 from corpuslens_analyses.section import Finding, Judgement
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 DUPLICATE_SHARE = Metric(
     "duplicate_share",
@@ -19,6 +20,7 @@ DUPLICATE_SHARE = Metric(
     warning=0.05,
     serious=0.2,
     cause="copies",
+    ranked=Ranked("duplicates", is_plural=True, size_up_to=inf),
 )
 CONFLICT_SHARE = Metric(
     "conflict_share",
@@ -30,6 +32,7 @@ CONFLICT_SHARE = Metric(
     serious=0.05,
     headline=False,
     cause="copies",
+    ranked=Ranked("conflicting labels", is_plural=True, size_up_to=inf),
 )
 LEAK_SHARE = Metric(
     "leak_share",
@@ -41,6 +44,7 @@ LEAK_SHARE = Metric(
     serious=0.1,
     headline=False,
     cause="copies",
+    ranked=Ranked("leaks between splits", is_plural=True, size_up_to=inf),
 )
 OVERLAP_SHARE = Metric(
     "overlap_share",

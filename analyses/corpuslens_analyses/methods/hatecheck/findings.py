@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from corpuslens_analyses.methods.hatecheck.measure import HateCheck
 from corpuslens_analyses.model_reports import judged, names_of
+from corpuslens_analyses.models.splits import DEFAULT_SAMPLE
 from corpuslens_analyses.section import Finding, Judgement
 from corpuslens_analyses.stats import MIN_ROWS, Estimate, wilson
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 AUC = Metric(
     "hatecheck_auc",
@@ -17,6 +18,7 @@ AUC = Metric(
     "0.5.",
     worse="low",
     cause="coverage",
+    ranked=Ranked.of_classifier("AUC on HateCheck", "suites", size_up_to=DEFAULT_SAMPLE),
 )
 ACCURACY = Metric(
     "hatecheck_accuracy",
@@ -27,6 +29,7 @@ ACCURACY = Metric(
     worse="low",
     headline=False,
     cause="coverage",
+    ranked=Ranked.of_classifier("accuracy on HateCheck", "suites", size_up_to=DEFAULT_SAMPLE),
 )
 # The intervals do not cover the variation between training runs, so two must lie this far apart.
 MARGIN = 0.03

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from math import inf
 
 from corpuslens_analyses.methods.identity.measure import ANY_GROUP, Identity
 from corpuslens_analyses.methods.identity.rates import Rise
 from corpuslens_analyses.model_reports import judged
 from corpuslens_analyses.ranking import joined
 from corpuslens_analyses.section import Finding, Judgement
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 LABEL_GAP = Metric(
     "identity_gap",
@@ -20,6 +21,12 @@ LABEL_GAP = Metric(
     warning=0.25,
     serious=0.5,
     cause="identity",
+    ranked=Ranked(
+        "rise in abuse when a group is named",
+        size_up_to=inf,
+        by_language=True,
+        settings=("identity_terms",),
+    ),
 )
 FALSE_POSITIVE_GAP = Metric(
     "identity_false_positive_gap",
@@ -30,6 +37,9 @@ FALSE_POSITIVE_GAP = Metric(
     worse="high",
     headline=False,
     cause="identity",
+    ranked=Ranked.of_classifier(
+        "rise in false alarms when a group is named", "identity_terms", size_up_to=inf
+    ),
 )
 _ADVICE = "Add neutral texts that name these people."
 

@@ -1,6 +1,7 @@
 """How `label-errors` is shown, and the findings that it raises."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 
 from corpuslens_analyses import charts
 from corpuslens_analyses.layouts import counted, percent
@@ -8,7 +9,7 @@ from corpuslens_analyses.methods.label_errors.measure import LabelErrors, Outvot
 from corpuslens_analyses.methods.label_errors.word_model import MOST_CLASSES
 from corpuslens_analyses.section import Block, Column, Finding, Judgement, Section, Table, Text
 from corpuslens_analyses.stats import MIN_ROWS, Estimate
-from corpuslens_analyses.view import Metric, Threshold, View
+from corpuslens_analyses.view import Metric, Ranked, Threshold, View
 
 OUTVOTED_SHARE = Metric(
     "outvoted_label_share",
@@ -19,6 +20,7 @@ OUTVOTED_SHARE = Metric(
     warning=0.05,
     serious=0.15,
     cause="wrong-labels",
+    ranked=Ranked("labels that their votes contradict", is_plural=True),
 )
 # It has no thresholds, because it falls as a dataset grows, whatever the quality of the labels.
 SUSPECT_SHARE = Metric(
@@ -29,6 +31,9 @@ SUSPECT_SHARE = Metric(
     worse="high",
     headline=False,
     cause="wrong-labels",
+    ranked=Ranked(
+        "labels that a word model disputes", is_plural=True, size_up_to=inf, by_language=True
+    ),
 )
 _CAUTION = (
     "The disputed share is not a count of wrong labels. It includes the word model's own errors, "

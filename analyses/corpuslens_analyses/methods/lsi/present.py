@@ -8,7 +8,7 @@ from corpuslens_analyses.layouts import by_dataset, largest, left_out, the_class
 from corpuslens_analyses.methods.lsi.measure import Lsi, Narrowness
 from corpuslens_analyses.section import Block, Chart, Column, Section, Table, Text
 from corpuslens_analyses.stats import MIN_ROWS, Estimate
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 CLASS_NARROWNESS = Metric(
     "class_narrowness",
@@ -19,6 +19,7 @@ CLASS_NARROWNESS = Metric(
     warning=0.3,
     headline=False,
     cause="keywords",
+    ranked=Ranked("narrowness of an abusive class", by_language=True, settings=("preset",)),
 )
 _COLUMNS = (Column("Class"), Column("Other class"), Column("Similarity", ".2f"))
 

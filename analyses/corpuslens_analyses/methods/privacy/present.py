@@ -7,7 +7,7 @@ from corpuslens_analyses.methods.privacy.measure import Affected, Authors, Priva
 from corpuslens_analyses.methods.privacy.pseudonyms import REVEALING
 from corpuslens_analyses.section import Block, Column, Finding, Judgement, Section, Table, Text
 from corpuslens_analyses.tallies import percent
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 _CAUSE = "personal-data"
 MENTION_SHARE = Metric(
@@ -18,6 +18,7 @@ MENTION_SHARE = Metric(
     worse="high",
     warning=0.02,
     cause=_CAUSE,
+    ranked=Ranked("texts that mention an account", is_plural=True),
 )
 CONTACT_SHARE = Metric(
     "contact_share",
@@ -28,6 +29,7 @@ CONTACT_SHARE = Metric(
     warning=0.005,
     headline=False,
     cause=_CAUSE,
+    ranked=Ranked("texts with contact details", is_plural=True),
 )
 NAMED_AUTHOR_SHARE = Metric(
     "named_author_share",
@@ -38,6 +40,7 @@ NAMED_AUTHOR_SHARE = Metric(
     warning=0.1,
     headline=False,
     cause=_CAUSE,
+    ranked=Ranked("authors without a pseudonym", is_plural=True),
 )
 
 _KINDS = {

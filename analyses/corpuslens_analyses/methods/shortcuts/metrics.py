@@ -1,24 +1,29 @@
 """The metrics of `shortcuts`, and where each one's figure stands in the result."""
 
+from math import inf
+
 from corpuslens_analyses.methods.shortcuts.results import Score, Shortcuts
 from corpuslens_analyses.methods.shortcuts.trials import KEYWORD_TRAINING, KEYWORDS
-from corpuslens_analyses.view import Metric
+from corpuslens_analyses.view import Metric, Ranked
 
 AUTHOR_GAP = Metric(
     "author_split_gap", "Macro F1 lost on new authors", ".1%",
     "The macro F1 that is lost when the data is split by author instead of at random.",
     worse="high", warning=0.05, serious=0.1, cause="authors",
+    ranked=Ranked("loss of F1 on new authors", size_up_to=inf, by_language=True),
 )  # fmt: skip
 TIME_GAP = Metric(
     "time_split_gap", "Macro F1 lost on new periods", ".1%",
     "The macro F1 that is lost when the data is split by time instead of at random.",
     worse="high", warning=0.05, serious=0.1, headline=False, cause="period",
+    ranked=Ranked("loss of F1 on new periods", size_up_to=inf, by_language=True),
 )  # fmt: skip
 KEYWORD_F1 = Metric(
     "keyword_f1", f"Macro F1 from {KEYWORDS} keywords alone", ".1%",
     f"The macro F1 of {KEYWORDS} words that were learned from {KEYWORD_TRAINING} texts. Guessing "
     "scores 50%.",
     worse="high", warning=0.75, serious=0.9, cause="keywords",
+    ranked=Ranked("F1 from 25 keywords alone", by_language=True),
 )  # fmt: skip
 # It has no thresholds, because it falls as a dataset grows and the other words are learned.
 KEYWORD_SHARE = Metric(
@@ -26,16 +31,19 @@ KEYWORD_SHARE = Metric(
     f"The share of a model's lead over guessing that {KEYWORDS} words give alone. It is higher in "
     "a small dataset.",
     worse="high", headline=False, cause="keywords",
+    ranked=Ranked("share of the score from 25 keywords", size_up_to=inf, by_language=True),
 )  # fmt: skip
 AUTHOR_F1 = Metric(
     "author_f1", "Macro F1 from the author alone", ".1%",
     "The macro F1 of a model that knows only who wrote a text. Guessing scores 50%.",
     worse="high", warning=0.7, serious=0.8, headline=False, cause="authors",
+    ranked=Ranked("F1 from the author alone", size_up_to=inf),
 )  # fmt: skip
 LENGTH_F1 = Metric(
     "length_f1", "Macro F1 from the length alone", ".1%",
     "The macro F1 of a model that knows only how long a text is. Guessing scores 50%.",
     worse="high", warning=0.65, serious=0.8, headline=False, cause="sampling",
+    ranked=Ranked("F1 from the length alone"),
 )  # fmt: skip
 GROUP_ASSOCIATION = Metric(
     "group_association", "Association between the label and a source", ".2f",
@@ -46,11 +54,13 @@ SPLIT_CLASS_GAP = Metric(
     "split_class_gap", "Difference in classes between the splits", ".1%",
     "The largest difference between a class's share of the test split and of the training split.",
     worse="high", warning=0.05, headline=False, cause="splits",
+    ranked=Ranked("difference in classes between the splits", size_up_to=inf),
 )  # fmt: skip
 SPLIT_WORDS_F1 = Metric(
     "split_words_f1", "Difference in words between the splits", ".1%",
     "The macro F1 for telling test texts from training texts by their words. Guessing scores 50%.",
     worse="high", warning=0.65, headline=False, cause="splits",
+    ranked=Ranked("difference in words between the splits", size_up_to=inf, by_language=True),
 )  # fmt: skip
 SOURCE_F1 = Metric(
     "source_f1", "Macro F1 for telling it from other datasets", ".1%",

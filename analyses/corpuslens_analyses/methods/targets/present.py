@@ -6,7 +6,7 @@ from corpuslens_analyses import charts, palette, ranking, tallies
 from corpuslens_analyses.methods.targets import matching
 from corpuslens_analyses.methods.targets.measure import Coverage, Targets
 from corpuslens_analyses.section import Block, Cell, Column, Judgement, Section, Table, Text
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 _THIN = 0.02
 THINNEST_GROUND = Metric(
@@ -19,6 +19,7 @@ THINNEST_GROUND = Metric(
     warning=_THIN,
     headline=False,
     cause="coverage",
+    ranked=Ranked("share for the least covered ground"),
 )
 
 _WELL_COVERED = 0.05

@@ -1,6 +1,7 @@
 """How `text-quality` is shown."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 from typing import NamedTuple
 
 from corpuslens_analyses import languages, ranking, tallies
@@ -13,13 +14,15 @@ from corpuslens_analyses.methods.text_quality.measure import (
 )
 from corpuslens_analyses.section import Section, Text
 from corpuslens_analyses.tallies import percent
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 
 def _metric(
-    key: str, title: str, meaning: str, warning: float, cause: str = "text-quality"
+    key: str, title: str, meaning: str, warning: float, ranked: Ranked, cause: str = "text-quality"
 ) -> Metric:
-    return Metric(key, title, ".1%", meaning, "high", warning, headline=False, cause=cause)
+    return Metric(
+        key, title, ".1%", meaning, "high", warning, headline=False, cause=cause, ranked=ranked
+    )
 
 
 DAMAGED_SHARE = _metric(
@@ -27,24 +30,28 @@ DAMAGED_SHARE = _metric(
     "Damaged texts",
     "The share of the texts with a wrong encoding, lost characters, escapes or HTML entities.",
     0.05,
+    Ranked("damaged texts", is_plural=True),
 )
 INCOMPLETE_SHARE = _metric(
     "incomplete_share",
     "Incomplete texts",
     "The share of the texts that are empty, cut, or replaced by a notice or an error.",
     0.02,
+    Ranked("incomplete texts", is_plural=True, size_up_to=inf),
 )
 OTHER_LANGUAGE_SHARE = _metric(
     "other_language_share",
     "Texts in another language",
     "The share of the texts that are wholly in another language, or are labelled as such.",
     0.05,
+    Ranked("texts in another language", is_plural=True, by_language=True),
 )
 TOP_TEMPLATE_SHARE = _metric(
     "top_template_share",
     "Texts from the most common template",
     "The largest share of the distinct texts that start or end with the same six words.",
     0.02,
+    Ranked("texts from one template", is_plural=True, size_up_to=inf, by_language=True),
     cause="sampling",
 )
 

@@ -1,13 +1,14 @@
 """How `time` is shown, and the findings that it raises."""
 
 from collections.abc import Mapping
+from math import inf
 
 from corpuslens_analyses.layouts import by_dataset, counted, percent
 from corpuslens_analyses.methods.time.measure import Time
 from corpuslens_analyses.methods.time.timelines import histogram, ranges
 from corpuslens_analyses.ranking import past_threshold
 from corpuslens_analyses.section import Block, Column, Finding, Judgement, Section, Table, Text
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 SPAN_DAYS = Metric(
     "span_days",
@@ -18,6 +19,7 @@ SPAN_DAYS = Metric(
     warning=90,
     serious=14,
     cause="period",
+    ranked=Ranked("number of days covered"),
 )
 TIME_GAP = Metric(
     "time_gap",
@@ -29,6 +31,7 @@ TIME_GAP = Metric(
     serious=0.6,
     headline=False,
     cause="period",
+    ranked=Ranked("gap in time between the sides", size_up_to=inf),
 )
 _NOTABLE_UNDATED = 0.1
 

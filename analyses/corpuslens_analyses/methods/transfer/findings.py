@@ -6,10 +6,11 @@ from dataclasses import replace
 from corpuslens_analyses.auc import CHANCE
 from corpuslens_analyses.methods.transfer.measure import Scores, Transfer
 from corpuslens_analyses.model_reports import judged
+from corpuslens_analyses.models.splits import DEFAULT_SAMPLE
 from corpuslens_analyses.ranking import joined
 from corpuslens_analyses.section import Finding, Judgement
 from corpuslens_analyses.stats import MIN_ROWS, Estimate
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 F1_OWN = Metric(
     "f1_own",
@@ -18,6 +19,7 @@ F1_OWN = Metric(
     "The macro F1 of a classifier that is trained and tested on the dataset.",
     worse="low",
     cause="learning",
+    ranked=Ranked.of_classifier("F1 on its own test set", size_up_to=DEFAULT_SAMPLE),
 )
 F1_OTHERS = Metric(
     "f1_others",
@@ -37,6 +39,7 @@ AUC_OWN = Metric(
     warning=0.7,
     headline=False,
     cause="learning",
+    ranked=Ranked.of_classifier("AUC on its own test set", size_up_to=DEFAULT_SAMPLE),
 )
 AUC_OTHERS = Metric(
     "auc_others",

@@ -16,7 +16,7 @@ from corpuslens_analyses.section import (
     Text,
 )
 from corpuslens_analyses.stats import Estimate
-from corpuslens_analyses.view import Metric, View
+from corpuslens_analyses.view import Metric, Ranked, View
 
 TOP_WORD_SHARE = Metric(
     "top_word_share",
@@ -27,6 +27,9 @@ TOP_WORD_SHARE = Metric(
     warning=0.3,
     serious=0.6,
     cause="keywords",
+    ranked=Ranked(
+        "share of an abusive class with one word", by_language=True, settings=("preset",)
+    ),
 )
 TOP_PHRASE_SHARE = Metric(
     "top_phrase_share",
@@ -38,6 +41,9 @@ TOP_PHRASE_SHARE = Metric(
     serious=0.6,
     headline=False,
     cause="sampling",
+    ranked=Ranked(
+        "texts with one hashtag or phrase", is_plural=True, by_language=True, settings=("preset",)
+    ),
 )
 _SUBJECTS = {
     "hashtag": "One hashtag is",
