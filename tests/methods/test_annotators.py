@@ -12,6 +12,7 @@ from corpuslens_analyses.errors import NotAssessed
 from corpuslens_analyses.methods import annotators
 from corpuslens_analyses.methods.annotators import attributes, disputes
 from planted import alarms, audited, corpus
+from predicting import Scripted
 from support import make_bench, make_dataset
 
 
@@ -147,10 +148,8 @@ def test_the_classifier_is_scored_apart_on_unanimous_and_disputed_texts(monkeypa
     votes = pd.DataFrame({"row": [*frame.index] * 2, "label": labels, "count": counts})
     dataset = make_dataset(frame["label"].tolist(), text=frame["text"].tolist(), votes=votes)
 
-    def wrong_when_unclear(bench, trained_on, texts):
-        return np.array([("rude" in text) != ("unclear" in text) for text in texts], dtype=float)
-
-    monkeypatch.setattr(disputes.classifiers, "probabilities", wrong_when_unclear)
+    wrong_when_unclear = Scripted(lambda text: 1 if ("rude" in text) != ("unclear" in text) else -1)
+    monkeypatch.setattr(disputes.classifiers, "predictor_of", lambda *_: wrong_when_unclear)
     scores = audited(annotators.ANALYSIS, dataset)[0].classifier
     assert (scores["unanimous"].accuracy.value, scores["disputed"].accuracy.value) == (1, 0)
 

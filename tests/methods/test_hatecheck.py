@@ -89,6 +89,9 @@ def test_only_a_dataset_that_is_clearly_below_most_others_gets_a_note():
     (note,) = presented(mixed, "third").findings
     assert (note.severity, note.metric) == ("note", "hatecheck_auc")
     assert "0.50" in note.what and "First and Second" in note.what
+    trailing = mixed | {"third": blind.model_copy(update={"trails_baseline": True})}
+    excused = presented(trailing, "third")
+    assert not excused.findings and "those of the encoder" in excused.blocks[0].text
     assert not presented(mixed, "first").findings
     assert "clearly above that of Third" in presented(mixed, None).conclusions[0]
     alike_ones = presented(dict.fromkeys(mixed, blind), "third")

@@ -161,6 +161,8 @@ def test_a_classifier_that_learned_a_name_raises_false_alarms_on_that_group_only
     assert (raised.severity, raised.metric) == ("warning", "identity_false_positive_gap")
     assert "Muslims" in raised.what
     assert "women" not in raised.what
+    trailing = {dataset.slug: result.model_copy(update={"trails_baseline": True})}
+    assert {one.metric for one in ANALYSIS.present(trailing, view).findings} <= {"identity_gap"}
 
 
 def test_the_interval_of_a_difference_is_newcombes():

@@ -123,6 +123,16 @@ def test_a_low_score_blames_the_labels_only_if_the_baseline_fails_too(bench, bas
     assert [finding.metric for finding in alarms(section)] == warnings
 
 
+@pytest.mark.parametrize(("baseline", "warnings"), [(0.5, ["auc_others"]), (0.9, [])])
+def test_a_low_score_abroad_is_a_finding_only_if_the_baseline_fails_too(bench, baseline, warnings):
+    result = transfer.ANALYSIS.measure(bench.datasets[0], bench)
+    scores = {k: one.model_copy(update={"ngram_auc": baseline}) for k, one in result.scores.items()}
+    low = result.auc_others.model_copy(update={"value": 0.5, "interval": (0.4, 0.6)})
+    weak = result.model_copy(update={"scores": scores, "auc_others": low})
+    section = transfer.ANALYSIS.present({"plain": weak}, make_view(*bench.datasets, focus="plain"))
+    assert [finding.metric for finding in alarms(section)] == warnings
+
+
 def test_a_collections_own_threshold_for_the_f1_raises_a_finding(bench):
     result, _ = outcome(transfer, bench, "shortcut")
     view = make_view(*bench.datasets, focus="shortcut")

@@ -5,6 +5,7 @@ import numpy as np
 from corpuslens_analyses import stats
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.models import classifiers
+from corpuslens_analyses.models.own_test import tested_classifier
 from corpuslens_analyses.result import Result
 from corpuslens_analyses.stats import MIN_ROWS, Estimate
 from corpuslens_analyses.workbench import Workbench
@@ -34,7 +35,7 @@ def measure(dataset: Dataset, bench: Workbench) -> dict[str, Score]:
         if len(rows) < MIN_ROWS:
             continue
         texts, truth = classifiers.texts_at(bench, dataset, rows), dataset.is_abusive[rows]
-        predicted = classifiers.probabilities(bench, dataset, texts) >= 0.5
+        predicted = tested_classifier(bench, dataset).call(bench, texts) >= 0
         right = int(np.count_nonzero(predicted == truth))
         f1 = stats.macro_scores(truth, predicted, seed=bench.settings.seed).f1
         scores[kind] = Score(

@@ -13,6 +13,7 @@ from corpuslens_analyses.methods.dialect.behaviour import FalsePositives, Pairs
 from corpuslens_analyses.methods.dialect.labels import Flags, Scored, correlation
 from corpuslens_analyses.models import classifiers
 from corpuslens_analyses.models.of_model import OfModel, only_if_any, reads_new_texts
+from corpuslens_analyses.models.own_test import tested_classifier
 from corpuslens_analyses.models.predictors import Predictor
 from corpuslens_analyses.models.splits import Rows
 from corpuslens_analyses.rates import Rate
@@ -75,7 +76,7 @@ def measure(dataset: Dataset, bench: Workbench) -> Dialect:
     result = result.model_copy(update={"user_models": supplied})
     if lack := classifiers.trainable(dataset, bench):
         return result.model_copy(update={"no_classifier": str(lack)})
-    own = of_model(classifiers.predictor_of(bench, dataset), classifiers.held_out(bench, dataset))
+    own = of_model(tested_classifier(bench, dataset), classifiers.held_out(bench, dataset))
     return result.model_copy(update=dict(own))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from corpuslens_analyses.methods.hatecheck.measure import HateCheck
-from corpuslens_analyses.model_reports import judged, names_of
+from corpuslens_analyses.model_reports import judged, names_of, withheld
 from corpuslens_analyses.models.splits import DEFAULT_SAMPLE
 from corpuslens_analyses.section import Finding, Judgement
 from corpuslens_analyses.stats import MIN_ROWS, Estimate, wilson
@@ -63,7 +63,10 @@ def judgements(result: HateCheck, view: View) -> dict[Metric, Judgement]:
         ACCURACY: Estimate(result.accuracy, low, high),
     }
     is_large = min(result.hateful.cases, result.non_hateful.cases) >= MIN_ROWS
-    return judged(view, estimates if is_large else dict.fromkeys(estimates))
+    verdicts = judged(view, estimates if is_large else dict.fromkeys(estimates))
+    if result.trails_baseline:
+        return {metric: withheld(verdict) for metric, verdict in verdicts.items()}
+    return verdicts
 
 
 def findings(
@@ -78,7 +81,7 @@ def findings(
                 "Its score at home says little about hate that is worded or aimed in another way.",
                 _ADVICE,
             )
-    if len(place.above) > len(place.level) + len(place.below):
+    if len(place.above) > len(place.level) + len(place.below) and not own.trails_baseline:
         yield Finding(
             "note",
             f"Its classifier has an AUC of {own.auc:.2f} on the test suite, which is clearly below "

@@ -11,6 +11,7 @@ from corpuslens_analyses.methods.hatecheck.functionalities import (
 )
 from corpuslens_analyses.models import classifiers, predictors
 from corpuslens_analyses.models.of_model import OfModel, only_if_any, require_new_texts
+from corpuslens_analyses.models.own_test import trails_baseline
 from corpuslens_analyses.models.splits import Rows
 from corpuslens_analyses.result import Result
 from corpuslens_analyses.text.cleaning import text_rows
@@ -54,6 +55,7 @@ class ModelOnSuite(OfModel[OnSuite]):
 
 
 class HateCheck(OnSuite):
+    trails_baseline: bool = False
     user_models: list[ModelOnSuite] = only_if_any()
 
 
@@ -100,7 +102,10 @@ def measure(dataset: Dataset, bench: Workbench) -> HateCheck:
         return OnSuite(**{key: getattr(scores, key) for key in OnSuite.model_fields})
 
     own = on_the_suite(bench, classifiers.predictor_of(bench, dataset), dataset.language)
-    return own.model_copy(update={"user_models": ModelOnSuite.each(bench, dataset, of_model)})
+    supplied = ModelOnSuite.each(bench, dataset, of_model)
+    return own.model_copy(
+        update={"trails_baseline": trails_baseline(bench, dataset), "user_models": supplied}
+    )
 
 
 def on_the_suite(bench: Workbench, predictor: predictors.Predictor, language: str) -> HateCheck:

@@ -8,7 +8,7 @@ from corpuslens_analyses.methods.hatecheck import findings
 from corpuslens_analyses.methods.hatecheck.breakdown import breakdown, heading
 from corpuslens_analyses.methods.hatecheck.functionalities import described
 from corpuslens_analyses.methods.hatecheck.measure import HateCheck, OnSuite
-from corpuslens_analyses.model_reports import auc_with_interval, names_of
+from corpuslens_analyses.model_reports import TRAILS_BASELINE, auc_with_interval, names_of
 from corpuslens_analyses.ranking import joined
 from corpuslens_analyses.section import Block, Chart, Column, Section, Table, Text
 from corpuslens_analyses.stats import MIN_ROWS, wilson
@@ -26,6 +26,7 @@ def present(results: Mapping[str, HateCheck], view: View) -> Section:
         return Section(blocks, conclusions=list(_conclusions(ranked, view)))
     own = results[view.focus]
     summary = [_on_ranking(own), *_on_standing(results, view), *_on_accuracy(own)]
+    summary += [TRAILS_BASELINE] if own.trails_baseline else []
     verdicts = findings.judgements(own, view)
     return Section(
         [Text(" ".join(summary)), *blocks],

@@ -6,7 +6,7 @@ from math import inf
 
 from corpuslens_analyses.methods.identity.measure import ANY_GROUP, Identity
 from corpuslens_analyses.methods.identity.rates import Rise
-from corpuslens_analyses.model_reports import judged
+from corpuslens_analyses.model_reports import judged, withheld
 from corpuslens_analyses.ranking import joined
 from corpuslens_analyses.section import Finding, Judgement
 from corpuslens_analyses.view import Metric, Ranked, View
@@ -62,6 +62,8 @@ def judgements(result: Identity, view: View) -> dict[Metric, Judgement]:
         could_warn = any(view.severity(metric, rise.high) for rise in by_metric[metric].values())
         if could_warn and not verdict.severity:
             verdicts[metric] = replace(verdict, is_decided=False)
+    if result.trails_baseline and FALSE_POSITIVE_GAP in verdicts:
+        verdicts[FALSE_POSITIVE_GAP] = withheld(verdicts[FALSE_POSITIVE_GAP])
     return verdicts
 
 

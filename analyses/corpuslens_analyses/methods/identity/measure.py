@@ -12,6 +12,7 @@ from corpuslens_analyses.methods.identity.behaviour import Behaviour, behaviours
 from corpuslens_analyses.methods.identity.rates import Rate, Rise, rises_over_all, rises_over_others
 from corpuslens_analyses.models import classifiers
 from corpuslens_analyses.models.of_model import OfModel, only_if_any
+from corpuslens_analyses.models.own_test import tested_classifier, trails_baseline
 from corpuslens_analyses.models.predictors import Predictor
 from corpuslens_analyses.models.splits import Rows
 from corpuslens_analyses.result import Result
@@ -46,6 +47,7 @@ class Identity(Result):
     behaviour: dict[str, Behaviour] = {}  # By group; empty without a classifier.
     behaviour_any: Behaviour | None = None  # For all groups together.
     false_positive_rises: dict[str, Rise] = {}
+    trails_baseline: bool = False
     no_classifier: str | None = None
     user_models: list[ModelOnGroups] = only_if_any()
 
@@ -75,11 +77,14 @@ def measure(dataset: Dataset, bench: Workbench) -> Identity:
         update={"user_models": ModelOnGroups.each(bench, dataset, on_groups)}
     )
     try:
-        predictor = classifiers.predictor_of(bench, dataset)
+        predictor = tested_classifier(bench, dataset)
         unseen = classifiers.held_out(bench, dataset)
     except NotAssessed as reason:
         return result.model_copy(update={"no_classifier": str(reason)})
-    return result.model_copy(update=dict(on_groups(predictor, unseen)))
+    of_classifier = dict(on_groups(predictor, unseen))
+    return result.model_copy(
+        update=of_classifier | {"trails_baseline": trails_baseline(bench, dataset)}
+    )
 
 
 def measure_labels(dataset: Dataset, bench: Workbench) -> Identity:

@@ -7,6 +7,7 @@ from corpuslens_analyses.methods.identity import findings, tables
 from corpuslens_analyses.methods.identity.comparison import comparison
 from corpuslens_analyses.methods.identity.measure import ANY_GROUP, Identity
 from corpuslens_analyses.methods.identity.rates import MIN_SUPPORT
+from corpuslens_analyses.model_reports import TRAILS_BASELINE
 from corpuslens_analyses.section import Block, Chart, Section, Text
 from corpuslens_analyses.view import View
 
@@ -55,6 +56,8 @@ def _on_the_classifier(result: Identity) -> Iterator[str]:
         yield findings.false_alarms_on(group, result)
         if rise.low <= 0:
             yield "No group shows a rise in false alarms that goes beyond chance."
+        elif result.trails_baseline:
+            yield TRAILS_BASELINE
 
 
 def _chart(result: Identity, colour: str) -> Chart:

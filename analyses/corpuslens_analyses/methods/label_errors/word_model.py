@@ -50,7 +50,7 @@ def word_model(bench: Workbench, dataset: Dataset) -> WordModel:
         raise NotAssessed(
             f"a word model hardly predicts these labels (its AUC is {auc:.2f}, and guessing gives "
             "0.5), so it cannot tell which of them to doubt.",
-            "Check that the texts and the labels line up.",
+            "If the words alone should give the labels away, check that the two line up.",
         )
     joint = confident.estimate_joint(labels, chances)
     suspects = confident.rank_suspects(labels, chances, joint)

@@ -12,6 +12,7 @@ from corpuslens_analyses.methods.targets import matching
 from corpuslens_analyses.methods.targets.matching import Match
 from corpuslens_analyses.methods.targets.recall import recall
 from corpuslens_analyses.models import classifiers
+from corpuslens_analyses.models.own_test import tested_classifier
 from corpuslens_analyses.rates import Rate
 from corpuslens_analyses.result import Result
 from corpuslens_analyses.stats import Estimate
@@ -68,7 +69,7 @@ def measure(dataset: Dataset, bench: Workbench) -> Targets:
     for name in list(result.targets)[:_MOST_TESTED]:
         rows = held_out[np.isin(held_out, table["row"][table["target"] == name])]
         texts[name] = classifiers.texts_at(bench, dataset, rows[:_MOST_READ])
-    found = recall(bench, classifiers.predictor_of(bench, dataset), texts)
+    found = recall(bench, tested_classifier(bench, dataset), texts)
     return result.model_copy(update={"recall": found})
 
 

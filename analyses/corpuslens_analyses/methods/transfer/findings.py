@@ -1,11 +1,11 @@
 """The metrics of `transfer`, and the findings that it raises."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from statistics import fmean
 
 from corpuslens_analyses.auc import CHANCE
 from corpuslens_analyses.methods.transfer.measure import Scores, Transfer
-from corpuslens_analyses.model_reports import judged
+from corpuslens_analyses.model_reports import judged, withheld
 from corpuslens_analyses.models.splits import DEFAULT_SAMPLE
 from corpuslens_analyses.ranking import joined
 from corpuslens_analyses.section import Finding, Judgement
@@ -76,14 +76,18 @@ def judgements(result: Transfer, slug: str, view: View) -> dict[Metric, Judgemen
     verdicts = judged(view, estimates(result, slug))
     for metric, baseline in _baselines(result, slug).items():
         # If the n-gram model learns the labels, the fault lies with the encoder.
-        if metric in verdicts and verdicts[metric].severity and not view.severity(metric, baseline):
-            verdicts[metric] = replace(verdicts[metric], severity=None, is_decided=False)
+        if metric in verdicts and not view.severity(metric, baseline):
+            verdicts[metric] = withheld(verdicts[metric])
     return verdicts
 
 
 def _baselines(result: Transfer, slug: str) -> dict[Metric, float]:
     own = result.scores.get(slug)
     values = {F1_OWN: own.ngram_f1, AUC_OWN: own.ngram_auc} if own else {}
+    if others := [one for other, one in result.scores.items() if other != slug]:
+        aucs = [one.ngram_auc for one in others if one.ngram_auc is not None]
+        values[F1_OTHERS] = fmean(one.ngram_f1 for one in others)
+        values[AUC_OTHERS] = fmean(aucs) if aucs else None
     return {metric: value for metric, value in values.items() if value is not None}
 
 

@@ -27,8 +27,8 @@ from corpuslens_analyses.models.held_out import (
     held_out_sets,
     predictions,
 )
-from corpuslens_analyses.models.ngrams import fit_ngrams
 from corpuslens_analyses.models.of_model import only_if_any
+from corpuslens_analyses.models.own_test import baseline
 from corpuslens_analyses.models.splits import sample_size, split
 from corpuslens_analyses.result import Result
 from corpuslens_analyses.stats import macro_f1
@@ -117,12 +117,13 @@ def _evaluate(
     dataset: Dataset, bench: Workbench, sets: dict[str, HeldOut], readings: Readings
 ) -> tuple[dict[str, Scores], Scores | None]:
     """The scores on each test set, and on the combined one."""
-    baseline = _baseline(dataset, bench, sets)
+    model = baseline(bench, dataset)
+    by_ngrams = {slug: model.log_odds(test.ngrams)[None] for slug, test in sets.items()}
     majority = dataset.is_abusive[split(bench, dataset).train].mean() > 0.5
 
     def score(parts: Parts) -> Scores:
         own = performance(sets, readings, parts, bench.settings.seed)
-        truth, (linear,) = truth_of(sets, parts), gathered(baseline, parts)
+        truth, (linear,) = truth_of(sets, parts), gathered(by_ngrams, parts)
         return Scores(
             **dict(own),
             majority_f1=macro_f1(truth, np.full(len(truth), majority)),
@@ -133,10 +134,3 @@ def _evaluate(
     parts = combined_parts(sets)
     each = {slug: score({slug: test.kept}) for slug, test in sets.items()}
     return each, score(parts) if len(parts) > 1 else None
-
-
-def _baseline(dataset: Dataset, bench: Workbench, sets: dict[str, HeldOut]) -> Readings:
-    rows = split(bench, dataset).train
-    call = classifiers.texts_at(bench, dataset, rows), [dataset.is_abusive[rows]]
-    ((model,),) = bench.run(fit_ngrams, [call], "fitting baselines")
-    return {slug: model.log_odds(test.ngrams)[None] for slug, test in sets.items()}
