@@ -85,6 +85,12 @@ def _glyphs(text: str) -> Iterator[Glyph]:
             yield Glyph(pen.getCommands(), at.x_offset, at.y_offset, at.x_advance, syllable)
 
 
+def beyond_main_font(characters: str) -> str:
+    """Those of the characters that the font of the running text lacks."""
+    main = _font(fonts.print_faces()[0].path)
+    return "".join(one for one in characters if not main.get_nominal_glyph(ord(one)))
+
+
 @cache
 def _font_for(character: str) -> Any:
     """The first supplied font that has the character, or None."""

@@ -130,6 +130,10 @@ class Site:
 
     def _missing(self, characters: str, style: str) -> str:
         """The characters that no font has. If they are letters, say so, and look again later."""
+        from corpuslens.report.lettering import beyond_main_font
+
+        if not (characters := beyond_main_font(characters)):
+            return ""
         key = digest(characters, style)
         try:
             return str(self._cache.load("glyphs", key))

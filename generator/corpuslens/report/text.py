@@ -55,6 +55,7 @@ def prose(text: str) -> Markup:
     return Markup(_UNBROKEN.sub(r'<span class="whole">\g<0></span>', marked))
 
 
+@lru_cache(maxsize=8192)
 def breakable(text: str) -> Markup:
     """A label that may wrap after its underscores."""
     return Markup("_<wbr>").join(isolated(text).split("_"))
