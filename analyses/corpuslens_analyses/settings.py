@@ -28,9 +28,7 @@ REVISIONS = {
 class Strict(BaseModel):
     """A model for what users write: an unknown key is an error."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class Settings(Strict):

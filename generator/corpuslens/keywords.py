@@ -7,10 +7,10 @@ from textwrap import indent
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import pandas as pd
-from docstring_parser import parse_from_object
 from pydantic import TypeAdapter, ValidationError
 
 from corpuslens.declarations.checking import suggestion
+from corpuslens.declarations.meanings import meanings
 from corpuslens.options import BuildOptions, Places
 from corpuslens_analyses.errors import UserError
 
@@ -31,12 +31,8 @@ def documented(function: F, options: Any) -> F:
         )
         for option in fields(options)
     ]
-    meanings = {
-        one.arg_name: one.description or ""
-        for base in reversed(options.__mro__[:-1])
-        for one in parse_from_object(base).params
-    }
-    entries = (f"{one.name}\n{indent(meanings[one.name], '    ')}" for one in keywords)
+    meaning = meanings(options)
+    entries = (f"{one.name}\n{indent(meaning[one.name], '    ')}" for one in keywords)
     function.__doc__ = "\n".join([inspect.cleandoc(function.__doc__ or ""), *entries])
     function.__signature__ = signature.replace(parameters=own + keywords)  # type: ignore[attr-defined]
     return function
