@@ -5,12 +5,15 @@ of those reads would give the same value, so an analysis does not have to declar
 """
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeAlias, TypeVar, cast
 
 from pydantic import PrivateAttr
 
+from corpuslens_analyses import tasks
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.errors import NotAssessed
 from corpuslens_analyses.model_choice import ModelKind
@@ -54,7 +57,16 @@ class Read(NamedTuple):
     arguments: tuple[Hashable, ...]
 
 
+class _Shared(NamedTuple):
+    """One call of a `shared` function."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    keywords: tuple[Any, ...]
+
+
 Reads: TypeAlias = dict[Read, str]  # The fingerprint of each value, in the order of reading.
+_recording: ContextVar[Reads | None] = ContextVar("recording", default=None)  # Of this task.
 
 
 def run_here(job: Callable[..., T], calls: Sequence[tuple[Any, ...]], label: str) -> list[T]:
@@ -83,17 +95,19 @@ def tracked(
     @wraps(find)
     def once(bench: "Workbench", /, *args: P.args, **kwargs: P.kwargs) -> T:
         read = Read(once, args)
-        if read not in bench.made:
+
+        def found() -> T | NotAssessed:
             with bench.recording():  # What it reads shows in its value, so it is not noted.
                 try:
-                    bench.made[read] = find(bench, *args, **kwargs)
+                    return find(bench, *args, **kwargs)
                 except NotAssessed as lack:
-                    bench.made[read] = lack
-        value = bench.made[read]
+                    return lack
+
+        value = bench.once(read, found)
         bench.note({read: _fingerprint(value)})
         if isinstance(value, NotAssessed):
             raise value
-        return cast(T, value)
+        return value
 
     return once
 
@@ -105,16 +119,17 @@ def shared(
 
     @wraps(make)
     def once(bench: "Workbench", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        key = (make, args, tuple(kwargs.items()))
-        reads: Reads = {}
-        try:
-            if key not in bench.made:
+        def made() -> tuple[T, Reads]:
+            reads: Reads = {}
+            try:
                 with bench.recording() as reads:
-                    bench.made[key] = make(bench, *args, **kwargs), reads
-            value, reads = bench.made[key]
-        finally:
-            bench.note(reads)  # Every caller depends on what the first call read.
-        return cast(T, value)
+                    return make(bench, *args, **kwargs), reads
+            finally:
+                bench.note(reads)  # Also if it fails.
+
+        value, reads = bench.once(_Shared(make, args, tuple(kwargs.items())), made)
+        bench.note(reads)  # Every caller depends on what the first call read.
+        return value
 
     return once
 
@@ -142,12 +157,13 @@ class Workbench:
     ) -> None:
         self.run, self.find_suite, self.find_device = run, find_suite, find_device
         self.find_resource, self.find_models = find_resource, find_models
+        self.has_room: Callable[[], bool] = lambda: False  # Whether `run` could take more jobs.
         self.made: dict[Hashable, Any] = {}
         self.versions: dict[str, list[str]] = {}
         self._datasets = datasets
         self._references = sorted(references)
         self._settings = settings or Settings()
-        self._recordings: list[Reads] = []
+        self._making: dict[Hashable, Future[None]] = {}
         self.settings: Settings = _WatchedSettings.of(self._settings, self._setting)
 
     @property
@@ -202,18 +218,42 @@ class Workbench:
     def _setting(self, name: str, /) -> object:
         return getattr(self._settings, name)
 
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """If another task is making the same thing, this one waits for it."""
+        while key in self._making:
+            tasks.result_of(self._making[key])
+        if key not in self.made:
+            self._making[key] = Future()
+            try:
+                self.made[key] = make()
+            finally:
+                self._making.pop(key).set_result(None)
+        return cast(T, self.made[key])
+
+    def forget(self, language: str) -> None:
+        """Free the memory of the shared inputs of a language and its datasets."""
+
+        def is_about_it(argument: object) -> bool:
+            code = argument.language if isinstance(argument, Dataset) else argument
+            return isinstance(code, str) and code == language
+
+        for key in list(self.made):
+            if isinstance(key, _Shared) and any(map(is_about_it, key.arguments)):
+                del self.made[key]
+
     @contextmanager
     def recording(self) -> Iterator[Reads]:
         """Collects what is read inside the block."""
-        self._recordings.append({})
+        reads: Reads = {}
+        token = _recording.set(reads)
         try:
-            yield self._recordings[-1]
+            yield reads
         finally:
-            self._recordings.pop()
+            _recording.reset(token)
 
     def note(self, reads: Reads) -> None:
-        if self._recordings:
-            self._recordings[-1].update(reads)
+        if (recording := _recording.get()) is not None:
+            recording.update(reads)
 
     def would_read_the_same(self, reads: Reads) -> bool:
         """The reads are repeated in order, so none is made that an earlier change rules out."""

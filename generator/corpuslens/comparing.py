@@ -1,6 +1,7 @@
 """`corpuslens.diff`: the report on what changed between two versions."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec, Protocol
 
@@ -11,11 +12,11 @@ from corpuslens.diffing.changes import Diff
 from corpuslens.diffing.notes import release_notes
 from corpuslens.diffing.options import DiffOptions
 from corpuslens.diffing.present import as_extra, blocks_of
-from corpuslens.jobs import Jobs
 from corpuslens.keywords import documented, from_keywords
 from corpuslens.ledger import Ledger
 from corpuslens.options import Place
 from corpuslens.pipeline import history, selection
+from corpuslens.pipeline.machines import ThisMachine
 from corpuslens.progress import Progress
 from corpuslens.report import outline
 from corpuslens.report.pages import Page
@@ -23,10 +24,9 @@ from corpuslens.report.pdf import require_pango
 from corpuslens.report.site import Site
 from corpuslens.results import AuditData, Run
 from corpuslens.workers import Workers
-from corpuslens_analyses.models.device import check_device, real_device
+from corpuslens_analyses.models.device import check_device
 from corpuslens_analyses.registry import ANALYSES
 from corpuslens_analyses.view import View
-from corpuslens_analyses.workbench import Workbench
 
 P = ParamSpec("P")
 PAGE, PDF, JSON, NOTES = "index.html", "diff.pdf", "diff.json", "diff.md"
@@ -68,13 +68,11 @@ def write_diff(old: str, new: str, options: DiffOptions) -> Diff:
     if options.pdf:
         require_pango()
     cache, progress = Cache(options.cache_folder), Progress(quiet=options.quiet)
-
-    def equip(bench: Workbench) -> None:
-        bench.run, bench.find_device = Jobs(cache, progress), lambda: real_device(options.device)
-
     title = _title(*versions)
     collection = Collection(title=versions[1].declaration.name, datasets=[versions[1].slug])
-    found = history.compare(versions, collection, analyses, left_out, options, progress, equip)
+    with ThisMachine(collection.settings, options.device) as machine:
+        equip = partial(machine.equip, cache=cache, progress=progress)
+        found = history.compare(versions, collection, analyses, left_out, options, progress, equip)
     blocks = blocks_of(found, analyses)
     synthetic = any(entry.declaration.synthetic for entry in versions)
     context = {"title": title, "diff": found, "is_synthetic": synthetic}

@@ -1,6 +1,7 @@
 """Runs the costly jobs, each at most once: here, in worker processes or on a cluster."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
@@ -9,6 +10,7 @@ import numpy as np
 from corpuslens.cache import Cache, digest
 from corpuslens.progress import Progress
 from corpuslens.versions import code_version
+from corpuslens_analyses import tasks
 
 T = TypeVar("T")
 Calls: TypeAlias = Mapping[str, tuple[Any, ...]]  # Arguments, by cache key.
@@ -21,6 +23,10 @@ def in_turn(job: Callable[..., T], calls: Calls) -> Iterator[tuple[str, T]]:
         yield key, job(*arguments)
 
 
+def is_built_in(function: Callable[..., Any]) -> bool:
+    return function.__module__.startswith("corpuslens_analyses.")
+
+
 class Jobs:
     """A Runner that stores each value as it arrives, so that an interrupted build resumes."""
 
@@ -29,25 +35,40 @@ class Jobs:
     ) -> None:
         """`salt` stands for whatever else the jobs depend on, such as the installed fonts."""
         self._cache, self._progress, self._execute, self._salt = cache, progress, execute, salt
+        self._running: dict[str, Future[None]] = {}  # By key. Done when the value is stored.
 
     def __call__(
         self, job: Callable[..., T], calls: Sequence[tuple[Any, ...]], label: str
     ) -> list[T]:
         kind, keys = self._places(job, calls)
         values: dict[str, T] = {}
-        waiting = {}
-        for key, arguments in zip(keys, calls, strict=True):
-            try:
-                values[key] = self._cache.load(kind, key)
-            except KeyError:
-                waiting[key] = arguments
-        if waiting:
-            with self._progress.step(label, len(waiting)) as advance:
-                for key, value in self._execute(job, waiting):
+        waiting = dict(zip(keys, calls, strict=True))
+        while waiting:
+            for key in waiting:
+                with suppress(KeyError):
+                    values[key] = self._cache.load(kind, key)
+            waiting = {key: call for key, call in waiting.items() if key not in values}
+            if own := {key: call for key, call in waiting.items() if key not in self._running}:
+                values |= self._run(job, own, kind, label)
+            waiting = {key: call for key, call in waiting.items() if key not in own}
+            for future in [self._running[key] for key in waiting if key in self._running]:
+                tasks.result_of(future)  # Another task has asked for the same.
+        return [values[key] for key in keys]
+
+    def _run(self, job: Callable[..., T], calls: Calls, kind: str, label: str) -> dict[str, T]:
+        values = {}
+        self._running |= {key: Future() for key in calls}
+        try:
+            with self._progress.step(label, len(calls)) as advance:
+                for key, value in self._execute(job, calls):
                     self._cache.store(kind, key, value)
                     values[key] = value
+                    self._running.pop(key).set_result(None)
                     advance()
-        return [values[key] for key in keys]
+        finally:
+            for key in calls.keys() - values.keys():
+                self._running.pop(key).set_result(None)
+        return values
 
     def unknown(self, job: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> Calls:
         """The calls whose values are not in the cache."""

@@ -29,11 +29,11 @@ class Progress:
 
     @contextmanager
     def step(self, label: str, total: int) -> Iterator[Callable[[], None]]:
-        """Yields a function to call after each of `total` units. Steps may nest."""
+        """Yields a function to call after each of `total` units. Those inside a step may overlap."""
         started = time.perf_counter()
         if not self._depth:
             self._bars.start()
-        task = self._bars.add_task("  " * self._depth + label, total=total)
+        task = self._bars.add_task(f"  {label}" if self._depth else label, total=total)
         self._depth += 1
         try:
             yield lambda: self._bars.advance(task)
@@ -43,5 +43,8 @@ class Progress:
             if not self._depth and not self._bars.disable:
                 self._bars.stop()
         if not self._depth:
-            self.seconds[label] = time.perf_counter() - started
-            self.console.print(f"{label:<28}{self.seconds[label]:7.1f} s")
+            self.report(label, time.perf_counter() - started)
+
+    def report(self, label: str, seconds: float) -> None:
+        self.seconds[label] = seconds
+        self.console.print(f"{label:<28}{seconds:7.1f} s")

@@ -1,10 +1,6 @@
-"""The processes that draw charts and set PDFs. They end with the build, however it ends."""
+"""The processes that draw charts and set PDFs."""
 
 import gc
-import os
-import signal
-import threading
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, as_completed
@@ -12,12 +8,12 @@ from contextlib import suppress
 from math import ceil
 from typing import Any, Self, TypeVar
 
+from corpuslens import processes
 from corpuslens.jobs import Calls
 from corpuslens_analyses.errors import UserError
 
 T = TypeVar("T")
 _MOST_WORKERS = 8
-_STDERR = 2
 
 
 class Workers:
@@ -69,15 +65,12 @@ class Workers:
             ) from None
 
     def _at_least(self, size: int) -> Any:
-        # The standard library's pool would run the caller's script again in each worker.
-        from joblib.externals.loky import ProcessPoolExecutor, cpu_count
-
-        size = min(size, cpu_count(), _MOST_WORKERS)
+        size = min(size, processes.cores(), _MOST_WORKERS)
         if self._size < size:
             self._stop()
             # Loky replaces a worker that a large PDF has grown, which costs no job.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-            self._pool = ProcessPoolExecutor(size, initializer=_set_up, initargs=(os.getpid(),))
+            self._pool = processes.new_pool(size, _set_up)
             self._size = size
         return self._pool
 
@@ -88,22 +81,5 @@ class Workers:
         self._begun.clear()
 
 
-def _set_up(parent: int) -> None:
+def _set_up() -> None:
     gc.disable()  # It takes a tenth of a PDF's time. `typeset` collects when it has finished.
-    # The main process answers Ctrl-C, and only it speaks to the user.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), _STDERR)
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-
-
-def _end_with(parent: int) -> None:
-    """A process that is killed has no chance to stop its workers."""
-    import psutil
-
-    try:
-        process = psutil.Process(parent)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.2)
-    except psutil.NoSuchProcess:
-        pass
-    os._exit(1)

@@ -1,11 +1,12 @@
 """One classifier per dataset, trained once for all the analyses that question it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corpuslens_analyses import needs
+from corpuslens_analyses import needs, tasks
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.errors import NotAssessed
 from corpuslens_analyses.models import hub, predictors
@@ -39,28 +40,26 @@ def teachers(bench: Workbench, language: str) -> list[Dataset]:
     return [d for d in bench.with_text(language) if len(split(bench, d).train)]
 
 
-@shared
 def trained(bench: Workbench, language: str) -> dict[str, list[Classifier]]:
-    """By slug, one for each seed. All are asked for at once, so a cluster trains them together."""
-    settings, calls = bench.settings, []
-    for dataset in teachers(bench, language):
-        rows = split(bench, dataset).train
-        model = hub.encoder(bench, language), recipe_of(settings, language)
-        examples = texts_at(bench, dataset, rows), dataset.is_abusive[rows]
-        calls += [
-            (*model, *examples, seed, bench.device, (dataset.slug, language))
-            for seed in range(settings.seed, settings.seed + settings.seeds)
-        ]
-    by_slug: dict[str, list[Classifier]] = {}
-    for classifier in bench.run(fine_tune, calls, f"training ({language})"):
-        by_slug.setdefault(classifier.slug, []).append(classifier)
-    return by_slug
+    """By slug, for the datasets that get a classifier."""
+    datasets = teachers(bench, language)
+    found = tasks.together(partial(classifiers_of, bench), datasets)
+    return {dataset.slug: own for dataset, own in zip(datasets, found, strict=True)}
 
 
+@shared
 def classifiers_of(bench: Workbench, dataset: Dataset) -> list[Classifier]:
-    if not len(split(bench, dataset).train):
+    """One for each seed."""
+    rows, settings, language = split(bench, dataset).train, bench.settings, dataset.language
+    if not len(rows):
         raise NotAssessed(TOO_SMALL)
-    return trained(bench, dataset.language)[dataset.slug]
+    model = hub.encoder(bench, language), recipe_of(settings, language)
+    examples = texts_at(bench, dataset, rows), dataset.is_abusive[rows]
+    calls = [
+        (*model, *examples, seed, bench.device, (dataset.slug, language))
+        for seed in range(settings.seed, settings.seed + settings.seeds)
+    ]
+    return bench.run(fine_tune, calls, f"training ({language})")
 
 
 def predictor_of(bench: Workbench, dataset: Dataset) -> predictors.FineTuned:

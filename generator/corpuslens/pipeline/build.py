@@ -16,7 +16,6 @@ from corpuslens.cache import Cache
 from corpuslens.declarations.collection import Collection
 from corpuslens.declarations.entries import Entry
 from corpuslens.evidence import FlaggedRows
-from corpuslens.jobs import Jobs
 from corpuslens.options import BuildOptions, as_path
 from corpuslens.outcome import Audit
 from corpuslens.pipeline import history, limits, presenting, selection
@@ -28,6 +27,7 @@ from corpuslens.pipeline.model_choices import public_flags
 from corpuslens.pipeline.output import SiteFolder
 from corpuslens.pipeline.prepare import prepare
 from corpuslens.pipeline.reference.placing import placed
+from corpuslens.pipeline.turns import needs_a_model
 from corpuslens.progress import Progress
 from corpuslens.reading.provenance import Provenance
 from corpuslens.release import croissant
@@ -77,6 +77,14 @@ def _build(plan: Plan, options: BuildOptions, workers: Workers, stack: ExitStack
     left_out = selection.left_out(analyses, options.only, options.skip)
     _check(plan, options, analyses, folder, review)
 
+    settings, scheduler = plan.collection.settings, options.scheduler
+    machine = stack.enter_context(
+        Cluster(settings, options.device, scheduler)
+        if scheduler
+        else ThisMachine(settings, options.device)
+    )
+    if any(needs_a_model(one) for key, one in analyses.items() if key not in left_out):
+        machine.warm_up()
     site = Site(workers, cache, progress)
     site.warm_up(len(plan.entries), pdf=options.pdf)
     bench, entries, provenance, reasons = prepare(
@@ -89,12 +97,7 @@ def _build(plan: Plan, options: BuildOptions, workers: Workers, stack: ExitStack
     if options.pdf:
         check_pango(workers)
 
-    machine = stack.enter_context(
-        Cluster(options.scheduler) if options.scheduler else ThisMachine()
-    )
-    bench.run = Jobs(cache, progress, machine.execute)
-    bench.find_device = lambda: machine.real_device(options.device)
-
+    machine.equip(bench, cache, progress)
     references = {entry.slug for entry in plan.entries if entry.is_reference}
     abouts = {entry.slug: entry.declaration for entry in plan.entries}
     view = presenting.make_view(bench.datasets, abouts, plan.collection.thresholds)
@@ -112,6 +115,7 @@ def _build(plan: Plan, options: BuildOptions, workers: Workers, stack: ExitStack
     changes = history.sections(
         plan.subjects, plan.collection, analyses, left_out, options, progress, bench
     )
+    machine.close()  # The PDFs need the memory of its workers.
     sheets = {slug: replace(one, changes=changes.get(slug)) for slug, one in audit.datasets.items()}
     audit = replace(audit, datasets=sheets, missing=missing)
     audit = placed(audit, plan.entries, bench.datasets, cache)

@@ -6,13 +6,13 @@ from corpuslens.cache import Cache
 from corpuslens.declarations.collection import Collection
 from corpuslens.declarations.entries import Entry
 from corpuslens.evidence import FlaggedRows
-from corpuslens.jobs import Jobs
 from corpuslens.options import Places
 from corpuslens.pipeline import selection
+from corpuslens.pipeline.machines import ThisMachine
 from corpuslens.pipeline.measuring import measure_all
 from corpuslens.pipeline.prepare import prepare
 from corpuslens.progress import Progress
-from corpuslens_analyses.models.device import check_device, real_device
+from corpuslens_analyses.models.device import check_device
 from corpuslens_analyses.registry import ANALYSES
 
 
@@ -24,7 +24,9 @@ def flag_rows(
     left_out = selection.left_out([analysis.id for analysis in ANALYSES], only, skip)
     check_device(device, here=True)
     cache, progress = Cache(places.cache_folder), Progress()
-    bench = prepare(Collection(datasets=[entry.slug]), [entry], places, progress).bench
-    bench.run, bench.find_device = Jobs(cache, progress), lambda: real_device(device)
-    measured = measure_all(analyses, left_out, (), bench, cache, progress)
+    collection = Collection(datasets=[entry.slug])
+    bench = prepare(collection, [entry], places, progress).bench
+    with ThisMachine(collection.settings, device) as machine:
+        machine.equip(bench, cache, progress)
+        measured = measure_all(analyses, left_out, (), bench, cache, progress)
     return FlaggedRows(bench.datasets[0], analyses, measured.evidence(entry.slug))
