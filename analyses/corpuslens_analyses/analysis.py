@@ -13,7 +13,7 @@ from corpuslens_analyses.workbench import Workbench
 __all__ = ["Analysis", "Evidence", "Result", "WithEvidence"]
 
 Perspective = Literal["meta", "semantic", "annotation", "classification"]
-Input = Literal["peers", "encoder", "vectors", "suite", "user_models"]
+Input = Literal["peers", "encoder", "encoder_later", "vectors", "suite", "user_models"]
 Need: TypeAlias = Callable[[Dataset, Workbench], str | None]
 R = TypeVar("R", bound=Result)
 
@@ -38,6 +38,7 @@ class Analysis(Generic[R]):
     # Quick checks without models, each giving None or what is lacking and how to supply it.
     needs: Sequence[Need] = ()
     # Inputs to fetch before the first long step, so that a missing one stops the build at once.
+    # "encoder_later" is for an analysis that needs the encoder only for some datasets.
     uses: Sequence[Input] = ()
     compares: Literal["language", "collection"] = "language"
     # By kind of evidence: the sentence that tells the dataset's owner why a row is flagged.

@@ -12,7 +12,7 @@ from contextvars import copy_context
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from greenlet import getcurrent, greenlet
+from greenlet import GreenletExit, getcurrent, greenlet
 
 T = TypeVar("T")
 V = TypeVar("V")
@@ -38,7 +38,7 @@ class Tasks:
 
     def __exit__(self, *_: object) -> None:
         while self._waiting:
-            self._waiting.pop().throw()
+            self._waiting.pop().throw(GreenletExit)
 
     def __bool__(self) -> bool:
         return bool(self._waiting)

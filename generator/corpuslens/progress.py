@@ -29,7 +29,7 @@ class Progress:
 
     @contextmanager
     def step(self, label: str, total: int) -> Iterator[Callable[[], None]]:
-        """Yields a function to call after each of `total` units. Those inside a step may overlap."""
+        """Yields a function to call after each of `total` units. Inner steps may overlap."""
         started = time.perf_counter()
         if not self._depth:
             self._bars.start()

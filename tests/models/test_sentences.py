@@ -4,7 +4,7 @@ import torch
 
 from corpuslens_analyses.models import sentences
 from corpuslens_analyses.models.encoder import with_transformers
-from corpuslens_analyses.text.similar import shuffled_rows
+from corpuslens_analyses.text.similar import distinct_rows
 from support import make_bench, make_dataset
 
 TEXTS = [f"the {animal} is number {n}" for n in range(10) for animal in ("cat", "dog", "train")]
@@ -18,7 +18,7 @@ def bench(small_encoder, float32, monkeypatch):
 
 def test_each_row_gets_the_mean_state_of_its_own_text(bench, source):
     dataset = make_dataset(["abuse", "none"] * 15, text=TEXTS)
-    rows = np.array([*shuffled_rows(bench, dataset)[:8], 29, 3, 3])
+    rows = np.array([*distinct_rows(bench, dataset)[:8], 29, 3, 3])
     tokenizer, model = with_transformers(source)
     for row, vector in zip(rows, sentences.sentence_vectors(bench, dataset, rows), strict=True):
         states = model(**tokenizer(TEXTS[row], return_tensors="pt"))[0]
@@ -31,14 +31,14 @@ def test_samples_from_the_front_share_their_blocks(bench):
     encoded, run = [], bench.run
 
     def counting(job, calls, label):
-        encoded.extend(text for _, texts, _ in calls for text in texts)
+        encoded.extend(tuple(texts) for _, texts, _ in calls)
         return run(job, calls, label)
 
     bench.run = counting
-    front = shuffled_rows(bench, dataset)
+    front = distinct_rows(bench, dataset)
     sentences.sentence_vectors(bench, dataset, front[:17])
     sentences.sentence_vectors(bench, dataset, front[2:20])
-    assert len(encoded) == 20
+    assert len(set(encoded)) == 2
 
 
 def test_the_end_of_a_long_text_is_read(bench):

@@ -26,7 +26,7 @@ def pad(items: Sequence[Tensor], width: int, device: torch.device) -> tuple[Tens
     joined = torch.cat(list(items))
     padded = joined.new_zeros((mask.numel(), *joined.shape[1:]))
     padded.index_copy_(0, mask.flatten().nonzero()[:, 0], joined)
-    return padded.unflatten(0, mask.shape).to(device), mask.to(device)
+    return padded.view(*mask.shape, *joined.shape[1:]).to(device), mask.to(device)
 
 
 @torch.no_grad()

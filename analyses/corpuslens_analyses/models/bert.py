@@ -71,10 +71,10 @@ class Layer(nn.Module):
         after the states are mixed. The keys' bias adds the same to every score, so it drops out.
         """
         first, projection = states[:, 0], self.query_key_value
-        to_query, to_key, to_value = projection.weight.unflatten(0, (3, self._heads, -1))
-        query_bias, _, value_bias = projection.bias.unflatten(0, (3, -1))
+        to_query, to_key, to_value = projection.weight.view(3, self._heads, -1, first.shape[-1])
+        query_bias, _, value_bias = projection.bias.view(3, -1)
         query = nn.functional.linear(first, to_query.flatten(0, 1), query_bias)
-        sought = torch.einsum("thd,hdw->thw", query.unflatten(-1, (self._heads, -1)), to_key)
+        sought = torch.einsum("thd,hdw->thw", query.view(len(first), self._heads, -1), to_key)
         mixed = self._attention(sought @ states.mT, mask[:, None]) @ states
         values = torch.einsum("thw,hdw->thd", mixed, to_value).flatten(1) + value_bias
         return self._after_attention(values, first)

@@ -18,7 +18,7 @@ class Turn(NamedTuple):
 
 
 def needs_a_model(analysis: Analysis[Any]) -> bool:
-    return not {"encoder", "vectors"}.isdisjoint(analysis.uses)
+    return not {"encoder", "encoder_later", "vectors"}.isdisjoint(analysis.uses)
 
 
 def take_turns(

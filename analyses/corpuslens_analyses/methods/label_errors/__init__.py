@@ -11,7 +11,6 @@ def _texts_or_votes(dataset: Dataset, bench: Workbench) -> str | None:
     return needs.text(dataset, bench) if dataset.votes is None else None
 
 
-# The encoder is not under `uses`, so that a small file is audited without downloading it.
 ANALYSIS = Analysis(
     id="label-errors",
     title="Labels to review",
@@ -27,6 +26,7 @@ ANALYSIS = Analysis(
     ],
     metrics=[present.OUTVOTED_SHARE, present.SUSPECT_SHARE],
     needs=[_texts_or_votes],
+    uses=["encoder_later"],  # A small file is audited without downloading it.
     measure=measure.measure,
     present=present.present,
     flags={
