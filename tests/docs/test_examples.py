@@ -38,7 +38,9 @@ def posts(tmp_path, monkeypatch):
     Path("ours.toml").write_text(block("docs/declarations.md", "toml"), encoding="utf-8")
     whole, slow = auditing.Plan.run, "centroids,topics,transfer,explanations,identity,hatecheck"
     monkeypatch.setattr(
-        auditing.Plan, "run", lambda plan, options: whole(plan, replace(options, skip=[slow]))
+        auditing.Plan,
+        "run",
+        lambda plan, options, *more: whole(plan, replace(options, skip=[slow]), *more),
     )
 
 

@@ -55,7 +55,9 @@ def quick(files, monkeypatch):
     """Builds run just one analysis."""
     run = auditing.Plan.run
     brief = {"only": ["classes"], "pdf": False, "cache_dir": Path("cache")}
-    monkeypatch.setattr(auditing.Plan, "run", lambda plan, opts: run(plan, replace(opts, **brief)))
+    monkeypatch.setattr(
+        auditing.Plan, "run", lambda plan, opts, *more: run(plan, replace(opts, **brief), *more)
+    )
 
 
 COMMANDS = [
