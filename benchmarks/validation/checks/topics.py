@@ -42,7 +42,7 @@ def coherence(lab):
         texts = [text for dataset in datasets for text in _other_texts(bench, dataset)]
         for method in ("sentences", "cluwords"):
             bench = bench if method == "sentences" else lab.bench(datasets, topic_model=method)
-            shown = modelling.model(bench, language, "real").topic_words
+            shown = modelling.models(bench, language, ("real",))["real"].topic_words
             lists = [[words.fold(word, language) for word in topic] for topic in shown]
             listed = [word for topic in lists for word in topic]
             npmi = np.mean([_mean_npmi(topic, texts) for topic in lists])

@@ -38,8 +38,8 @@ def measure(dataset: Dataset, bench: Workbench) -> Topics:
     slug, language = dataset.slug, dataset.language
     models = {
         sampling: model
-        for sampling in modelling.SAMPLINGS
-        if (model := modelling.model(bench, language, sampling)) and len(model.rows[slug])
+        for sampling, model in modelling.models(bench, language).items()
+        if len(model.rows[slug])
     }
     if not models:
         raise NotAssessed(

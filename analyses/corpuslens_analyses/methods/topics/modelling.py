@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from corpuslens_analyses import tasks
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.methods.topics import clusters, cluwords
 from corpuslens_analyses.methods.topics.fitted import Fitted, Matrix
@@ -41,6 +43,15 @@ class Model:
     rows: dict[str, Rows]
     weights: dict[str, Matrix]
     closeness: dict[str, Matrix]
+
+
+class _Corpus(NamedTuple):
+    """The joined samples of a language's datasets."""
+
+    rows: dict[str, Rows]  # By slug.
+    counts: Any  # One column for each word that is common enough to describe a topic.
+    columns: Rows  # The places of those words in the vocabulary.
+    spellings: list[str]
 
 
 class Map(NamedTuple):
@@ -77,29 +88,44 @@ def sample(bench: Workbench, dataset: Dataset, sampling: str) -> Rows:
 
 
 @shared
-def model(bench: Workbench, language: str, sampling: str) -> Model | None:
-    """None if the sample has too few texts or words."""
+def models(
+    bench: Workbench, language: str, samplings: tuple[str, ...] = tuple(SAMPLINGS)
+) -> dict[str, Model]:
+    """By sampling, without those that have too few texts or words."""
+    datasets, settings = bench.with_text(language), bench.settings
+    corpora = {name: one for name in samplings if (one := _corpus(bench, language, name))}
+    if not corpora:
+        return {}
+    if method(bench, language) == "cluwords":
+        fit, by_word = cluwords.fit_topics, word_vectors(bench, language).matrix
+        vectors = [by_word[corpus.columns] for corpus in corpora.values()]
+    else:
+        fit = clusters.fit_topics
+        by_dataset = tasks.together(partial(_vectors, bench, list(corpora)), datasets)
+        vectors = [np.vstack(parts) for parts in zip(*filter(None, by_dataset), strict=True)]
+    calls = [
+        (corpus.counts, matrix, settings.topics, settings.seed)
+        for corpus, matrix in zip(corpora.values(), vectors, strict=True)
+    ]
+    fits = zip(corpora, bench.run(fit, calls, "topic models"), strict=True)
+    return {name: one for name, fitted in fits if (one := _by_dataset(fitted, corpora[name]))}
+
+
+def _corpus(bench: Workbench, language: str, sampling: str) -> _Corpus | None:
     from scipy import sparse
 
     datasets = bench.with_text(language)
     rows = {d.slug: sample(bench, d, sampling) for d in datasets}
     if sum(map(len, rows.values())) < FEWEST_TEXTS:
         return None
-    by_words = word_vectors(bench, language) if method(bench, language) == "cluwords" else None
-    known = by_words or vocabulary(bench, language)
+    by_words = method(bench, language) == "cluwords"
+    known = word_vectors(bench, language) if by_words else vocabulary(bench, language)
     parts = [counts_in(terms(bench, d), known.words, rows[d.slug]) for d in datasets]
     counts = sparse.vstack(parts, format="csr")
     documents = distinct_documents(counts, _duplicate_groups(bench, datasets, rows))
     if len(common := np.flatnonzero(documents >= MIN_DOCUMENTS)) < 2:
         return None
-    if by_words:
-        fit, vectors = cluwords.fit_topics, by_words.matrix[common]
-    else:
-        fit = clusters.fit_topics
-        vectors = np.vstack([_vectors(bench, d, sampling) for d in datasets if len(rows[d.slug])])
-    call = counts[:, common], vectors, bench.settings.topics, bench.settings.seed
-    (fitted,) = bench.run(fit, [call], "topic models")
-    return _by_dataset(fitted, rows, [known.spellings[column] for column in common])
+    return _Corpus(rows, counts[:, common], common, [known.spellings[i] for i in common])
 
 
 def _duplicate_groups(bench: Workbench, datasets: list[Dataset], rows: Mapping[str, Rows]) -> Rows:
@@ -108,23 +134,23 @@ def _duplicate_groups(bench: Workbench, datasets: list[Dataset], rows: Mapping[s
     return similar.near_groups(pa.concat_arrays(texts))
 
 
-@shared
-def _vectors(bench: Workbench, dataset: Dataset, sampling: str) -> Matrix:
-    """The samples overlap, so the others take what they can from the sample `real`."""
-    rows = sample(bench, dataset, sampling)
-    if sampling == "real":
-        return sentence_vectors(bench, dataset, rows)
+def _vectors(bench: Workbench, samplings: list[str], dataset: Dataset) -> list[Matrix]:
+    """One matrix for each sample, or none if the dataset has no texts to give.
+
+    The samples overlap, so the others take what they can from the sample `real`.
+    """
     first = sample(bench, dataset, "real")
-    later = np.union1d(sample(bench, dataset, "equal"), sample(bench, dataset, "abusive"))
-    later = np.setdiff1d(later, first)
-    parts = [_vectors(bench, dataset, "real")]
-    if len(later):
-        parts.append(sentence_vectors(bench, dataset, later))
-    places = pd.Index(np.concatenate([first, later])).get_indexer(pd.Index(rows))
-    return np.asarray(np.vstack(parts)[places])
+    if not len(first):
+        return []
+    samples = [sample(bench, dataset, name) for name in samplings]
+    later = np.setdiff1d(np.concatenate(samples), first)
+    parts = tasks.together(partial(sentence_vectors, bench, dataset), filter(len, (first, later)))
+    vectors, encoded = np.vstack(parts), pd.Index(np.concatenate([first, later]))
+    return [vectors[encoded.get_indexer(pd.Index(rows))] for rows in samples]
 
 
-def _by_dataset(fitted: Fitted, rows: Mapping[str, Rows], spellings: list[str]) -> Model | None:
+def _by_dataset(fitted: Fitted, corpus: _Corpus) -> Model | None:
+    rows, spellings = corpus.rows, corpus.spellings
     has_topic = np.asarray(fitted.weights.any(axis=1))
     if has_topic.sum() < FEWEST_TEXTS or len(fitted.top_words) < 2:
         return None
@@ -140,14 +166,13 @@ def _by_dataset(fitted: Fitted, rows: Mapping[str, Rows], spellings: list[str]) 
 @shared
 def topic_maps(bench: Workbench, language: str) -> dict[str, Map]:
     """By sampling, for those that have a model."""
-    models = {name: one for name in SAMPLINGS if (one := model(bench, language, name))}
-    mapped = {name: _mapped(one) for name, one in models.items()}
-    topics = {name: np.eye(len(one.topic_words), dtype=np.float32) for name, one in models.items()}
-    seed = bench.settings.seed
-    calls = [(np.vstack([*mapped[name].values(), topics[name]]), seed) for name in models]
+    fitted, seed = models(bench, language), bench.settings.seed
+    mapped = {name: _mapped(one) for name, one in fitted.items()}
+    topics = {name: np.eye(len(one.topic_words), dtype=np.float32) for name, one in fitted.items()}
+    calls = [(np.vstack([*mapped[name].values(), topics[name]]), seed) for name in fitted]
     return {
         name: Map(points[-len(topics[name]) :], _cut(points, mapped[name]))
-        for name, points in zip(models, bench.run(map_points, calls, "topic maps"), strict=True)
+        for name, points in zip(fitted, bench.run(map_points, calls, "topic maps"), strict=True)
     }
 
 
