@@ -20,8 +20,8 @@ from corpuslens.pipeline.machines import ThisMachine
 from corpuslens.progress import Progress
 from corpuslens.report import outline
 from corpuslens.report.pages import Page
-from corpuslens.report.pdf import require_pango
 from corpuslens.report.site import Site
+from corpuslens.report.warming import check_pango
 from corpuslens.results import AuditData, Run
 from corpuslens.workers import Workers
 from corpuslens_analyses.models.device import check_device
@@ -57,6 +57,11 @@ def diff(old: Place, new: Place, **keywords: Any) -> Diff:
 
 
 def write_diff(old: str, new: str, options: DiffOptions) -> Diff:
+    with Workers() as workers:
+        return _write_diff(old, new, options, workers)
+
+
+def _write_diff(old: str, new: str, options: DiffOptions, workers: Workers) -> Diff:
     versions = resolve(old, Path.cwd()), resolve(new, Path.cwd())
     analyses = {analysis.id: analysis for analysis in ANALYSES}
     left_out = selection.left_out(analyses, options.only, options.skip)
@@ -66,7 +71,7 @@ def write_diff(old: str, new: str, options: DiffOptions) -> Diff:
     ledger.check([PAGE, PDF, JSON, NOTES])
     check_device(options.device, here=True)
     if options.pdf:
-        require_pango()
+        check_pango(workers)
     cache, progress = Cache(options.cache_folder), Progress(quiet=options.quiet)
     title = _title(*versions)
     collection = Collection(title=versions[1].declaration.name, datasets=[versions[1].slug])
@@ -79,8 +84,7 @@ def write_diff(old: str, new: str, options: DiffOptions) -> Diff:
     page = Page(PAGE, "diff.html", [outline.extra_part(1, as_extra(blocks))], context, PDF)
     # The frame of a page is made for an audit. This one has no datasets of its own.
     frame = AuditData(collection, analyses, View({}), {}, [], Run("", {}, {}, {}), ledger.folder)
-    with Workers() as workers:
-        files = Site(workers, cache, progress).lone_page(frame, page, pdf=options.pdf)
+    files = Site(workers, cache, progress).lone_page(frame, page, pdf=options.pdf)
     files[JSON] = found.model_dump_json(indent=1).encode() + b"\n"
     files[NOTES] = release_notes(title, blocks).encode()
     ledger.write(files, remove=[PDF])

@@ -32,6 +32,11 @@ def changed_at(value: Any, path: str, change: Change) -> Any:
     return result
 
 
+def as_it_is(change: Change) -> Change:
+    """The way into a cell that holds a single value."""
+    return change
+
+
 def each_item(change: Change, separator: str | None = None) -> Change:
     """Changes each item of a list, also of one written in a cell. A plain value is one item."""
 

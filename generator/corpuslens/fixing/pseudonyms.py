@@ -11,7 +11,7 @@ import pandas as pd
 
 from corpuslens.declarations.files import Part
 from corpuslens.fixing.draft import Draft
-from corpuslens.fixing.nested import Change, changed_at, each_item
+from corpuslens.fixing.nested import Change, as_it_is, changed_at, each_item
 from corpuslens.fixing.sheets import Sheet
 from corpuslens.reading.assembly.ids import clean_ids
 from corpuslens.reading.assembly.stand_ins import are_unknown_authors
@@ -28,7 +28,7 @@ class Spot(NamedTuple):
 
     sheet: Sheet
     column: str
-    within: Callable[[Change], Change] = lambda change: change
+    within: Callable[[Change], Change] = as_it_is
 
 
 class Pseudonyms:

@@ -1,6 +1,8 @@
 """`corpuslens.fix`, from top to bottom. Nothing is written until the result has been read back."""
 
-from collections.abc import Callable, Mapping
+import gc
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ParamSpec, Protocol
@@ -25,7 +27,7 @@ from corpuslens.fixing.outcome import Fixed
 from corpuslens.fixing.pseudonyms import replace_names
 from corpuslens.fixing.relabelling import has_corrections, relabel
 from corpuslens.fixing.sheets import NO_ROW
-from corpuslens.fixing.splitting import choose_split, write_split
+from corpuslens.fixing.splitting import choose_split, groups_of, write_split
 from corpuslens.fixing.texts import fix_texts
 from corpuslens.keywords import documented, from_keywords
 from corpuslens.ledger import Ledger
@@ -36,7 +38,7 @@ from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.errors import UserError
 from corpuslens_analyses.layouts import counted
 from corpuslens_analyses.text import cleaning
-from corpuslens_analyses.text.similar import copy_groups
+from corpuslens_analyses.text.similar import Groups, copy_groups
 from corpuslens_analyses.workbench import Workbench
 
 P = ParamSpec("P")
@@ -64,6 +66,19 @@ def fix(declaration: Place, **keywords: Any) -> Fixed:
     return write_version(resolve(str(declaration), Path.cwd()), from_keywords(FixOptions, keywords))
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Each record is a list, and none is in a cycle. Searching them took a sixth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collections()
 def write_version(entry: Entry, options: FixOptions) -> Fixed:
     folder, cache = Path(options.to), Cache(options.cache_folder)
     slug = slugify(options.slug or entry.slug)
@@ -80,7 +95,7 @@ def write_version(entry: Entry, options: FixOptions) -> Fixed:
 
     fates = _decided(dataset, decisions).join(fix_texts(draft, dataset, options))
     planned = _planned(dataset, fates, draft)
-    copies = copy_groups(Workbench([planned]), planned)
+    copies, normalised = _copies(planned)
     if lost := choosing.texts_dropped_whole(fates, copies):
         draft.notes.append(
             f"Your decisions drop every copy of {counted(lost, 'repeated text')}, so none is left. "
@@ -98,8 +113,10 @@ def write_version(entry: Entry, options: FixOptions) -> Fixed:
     if not stays.any():
         raise UserError("Your decisions drop every row, so there is nothing to write.")
     kept = replace(planned, rows=planned.rows[stays].reset_index(drop=True))
-    if options.split and (splits := choose_split(draft, kept)) is not None:
-        fates.loc[stays, "new_split"] = splits.to_numpy()
+    if options.split:
+        groups = groups_of(kept, copies[stays], normalised[stays])
+        if (splits := choose_split(draft, kept, groups)) is not None:
+            fates.loc[stays, "new_split"] = splits.to_numpy()
 
     relabel(draft, dataset, fates)
     _drop_records(draft, dataset, stays)
@@ -109,7 +126,8 @@ def write_version(entry: Entry, options: FixOptions) -> Fixed:
     unmasked = cleaning.raw(dataset).filter(fates["masked"].to_numpy())
     leftovers.look_for_leftovers(draft, names, unmasked, masking=options.mask)
     _forget_absent_classes(draft, dataset, kept, stays)
-    unmatched = {key: decisions[key].action for key in sorted(decisions.keys() - {*fates["key"]})}
+    unknown = sorted(set(decisions).difference(fates["key"].tolist()))
+    unmatched = {key: decisions[key].action for key in unknown}
     _add_notes(draft, dataset, fates, unmatched, options)
 
     files, keys = declaring.files_of(draft, {toml_name, log_name})
@@ -172,6 +190,12 @@ def _planned(dataset: Dataset, fates: pd.DataFrame, draft: Draft) -> Dataset:
     rows = dataset.rows.assign(label=classes)
     rows = rows.assign(text=fates["text"]) if dataset.has("text") else rows
     return replace(dataset, rows=rows, placeholders=tuple(draft.declaration.placeholders))
+
+
+def _copies(planned: Dataset) -> "tuple[Groups, pd.Series[str]]":
+    """The groups of copies, and the normalised texts by which they were found."""
+    bench = Workbench([planned])
+    return copy_groups(bench, planned), cleaning.normalised(bench, planned)
 
 
 def _drop_records(draft: Draft, dataset: Dataset, stays: "pd.Series[bool]") -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpuslens.declarations.files import Columns, File
-from corpuslens.fixing.nested import Change, changed_at
+from corpuslens.fixing.nested import Change, as_it_is, changed_at
 from corpuslens.reading.tables import paths
 from corpuslens.reading.tables.table import Form, Table, fold, matches
 
@@ -58,10 +58,14 @@ class Sheet:
     def values(
         self,
         column: str,
-        within: Callable[[Change], Change] = lambda change: change,
+        within: Callable[[Change], Change] = as_it_is,
         only: Iterable[int] | None = None,
     ) -> list[Any]:
         """The values that `change` would meet. `within` may lead further into each of them."""
+        position, path = self._locate(column)
+        if within is as_it_is and only is None and not (path or self.holds_objects):
+            # Most files are plain grids, whose cells can be read without a call for each.
+            return [record[position] for record in self.records if position < len(record)]
         found = []
 
         def note(value: Any) -> Any:

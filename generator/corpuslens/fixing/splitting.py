@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from corpuslens.declarations.files import Part
 from corpuslens.fixing.draft import Draft
@@ -12,6 +13,9 @@ from corpuslens.fixing.sheets import Sheet
 from corpuslens.release.split import assign, related_groups
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.errors import NotAssessed
+from corpuslens_analyses.settings import Settings
+from corpuslens_analyses.text.columns import to_arrow
+from corpuslens_analyses.text.similar import Groups, linked_groups, near_groups
 from corpuslens_analyses.workbench import Workbench
 
 _LEAST_LEFT = 0.5  # Of a split's rows. With fewer, it is no longer the same split.
@@ -22,17 +26,25 @@ _USUAL_NAMES = {
 }
 
 
-def choose_split(draft: Draft, kept: Dataset) -> "pd.Series[str] | None":
+def groups_of(kept: Dataset, copies: Groups, normalised: "pd.Series[str]") -> NDArray[np.int64]:
+    """The same as `related_groups`, for rows whose texts have already been normalised."""
+    textless = replace(kept, rows=kept.rows.drop(columns="text", errors="ignore"))
+    keys = [related_groups(Workbench([textless]), textless)]
+    if kept.has("text"):
+        keys += [copies, near_groups(to_arrow(normalised))]
+    return np.asarray(pd.factorize(linked_groups(len(kept.rows), keys))[0], dtype=np.int64)
+
+
+def choose_split(draft: Draft, kept: Dataset, groups: NDArray[np.int64]) -> "pd.Series[str] | None":
     """The split of each row that stays, or None if there can be none without leakage."""
-    bench = Workbench([kept])
-    groups, labels = related_groups(bench, kept), kept.rows["label"]
+    labels = kept.rows["label"]
     old = kept.rows.get("split", pd.Series(dtype="str"))
     if old.nunique() > 1:
         mended = _mended(old, groups)
         if _is_still_usable(old, mended, labels):
             return mended
     try:
-        parts = pd.Series(assign(groups, labels, bench.settings.seed), dtype="str")
+        parts = pd.Series(assign(groups, labels, Settings().seed), dtype="str")
     except NotAssessed as reason:
         leak = " The old split is kept, and it still leaks." if old.nunique() > 1 else ""
         draft.notes.append(f"{reason}{leak}")

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from corpuslens.fixing.draft import Draft
-from corpuslens.fixing.nested import Change, each_item
+from corpuslens.fixing.nested import Change, as_it_is, each_item
 from corpuslens.fixing.options import FixOptions
 from corpuslens.fixing.sheets import Sheet
 from corpuslens_analyses.dataset import Dataset
@@ -71,7 +71,7 @@ def _within(sheet: Sheet, column: str) -> Callable[[Change], Change]:
     """Tokens are changed one by one, so that anything which counts them still fits."""
     cells = sheet.table.get(column) if sheet.table.columns else None
     are_tokens = cells is not None and cells.dropna().str.fullmatch(r"(?s)\[.*\]").all()
-    return each_item if are_tokens else lambda change: change
+    return each_item if are_tokens else as_it_is
 
 
 def _posts_by_text(draft: Draft, own: list[Sheet]) -> list[list[str]]:
