@@ -23,12 +23,16 @@ ONE_IN = 4  # One text in this many is sampled.
 FEWEST_LETTERS = 20  # Two datasets can have a shorter text without having the same post.
 HASH_BYTES = 5
 
-# What publishers remove or replace: links, mentions and their stand-ins, entities, signs and emoji.
-_UNSTABLE = (
-    r"https?:[!-~]*|@[a-z0-9_]+|&#?[a-z0-9]+;|\b(?:rt|url|user)\b"
-    r"|[\x{80}-\x{bf}\x{2000}-\x{2bff}\x{3000}-\x{3003}\x{fe00}-\x{fe0f}\x{feff}"
-    r"\x{1f000}-\x{1faff}]+"
+# These are listed, because the members of Unicode's own classes change with its version.
+_SIGNS = (
+    r"\x{80}-\x{bf}\x{2000}-\x{2bff}\x{fe00}-\x{fe0f}\x{feff}\x{fffd}\x{1f000}-\x{1faff}"
+    r"\x{589}\x{5be}\x{5f3}\x{5f4}"  # Armenian and Hebrew
+    r"\x{60c}\x{61b}\x{61f}\x{640}\x{66a}-\x{66d}\x{6d4}"  # Arabic
+    r"\x{964}\x{965}\x{1360}-\x{1368}"  # Indic and Ethiopic
+    r"\x{3000}-\x{3003}\x{3008}-\x{3020}\x{30fb}"  # Chinese, Japanese and Korean
 )
+# What publishers remove or replace: links, mentions and their stand-ins, entities, signs and emoji.
+_UNSTABLE = rf"https?:[!-~]*|@[a-z0-9_]+|&#?[a-z0-9]+;|\b(?:rt|url|user)\b|[{_SIGNS}]+"
 _ASCII_SIGNS = bytes(set(range(128)) - set((string.ascii_lowercase + string.digits).encode()))
 
 
