@@ -106,6 +106,24 @@ def test_planted_copies_and_leaks_raise_alarms():
     assert [finding.severity for finding in alarms(section)] == ["warning", "serious"]
 
 
+@pytest.mark.parametrize(
+    ("in_training", "in_test", "label", "raised"),
+    [
+        ("Thank you!", "Thank you!", "abusive", []),
+        (f"{LONG} cats", f"{LONG} people", "neutral", []),
+        (f"{LONG} cats", f"{LONG} people", "abusive", ["serious"]),
+        (LONG, LONG, "neutral", ["serious"]),
+    ],
+)
+def test_short_texts_and_contrast_pairs_are_no_leak(in_training, in_test, label, raised):
+    frame = corpus().assign(split=["train"] * 1000 + ["test"] * 200)
+    frame.loc[0, ["text", "label"]] = in_training, "abusive"
+    frame.loc[1150:, ["text", "label"]] = in_test, label
+    _, section = audited(duplicates.ANALYSIS, dataset_of(frame))
+    assert section.metrics["leak_share"] == 0.25
+    assert [one.severity for one in alarms(section) if one.metric == "leak_share"] == raised
+
+
 @pytest.mark.parametrize("test_comes_first", [True, False])
 def test_dropping_every_flagged_row_keeps_the_training_copy_of_a_leak(test_comes_first):
     train = corpus().assign(split="train")

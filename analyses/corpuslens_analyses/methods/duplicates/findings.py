@@ -38,7 +38,8 @@ LEAK_SHARE = Metric(
     "leak_share",
     "Leaked between splits",
     ".1%",
-    "The largest share of a split with a duplicate in the largest split.",
+    "The largest share of a split with a duplicate in the largest split. The verdict leaves out "
+    "short texts, and near duplicates with the opposite label.",
     worse="high",
     warning=0.01,
     serious=0.1,
@@ -193,15 +194,25 @@ def _conflicts(result: Duplicates, view: View) -> Claim:
 def _leak(result: Duplicates, view: View) -> Claim | None:
     if not result.leaks:
         return None
-    shares = {name: leak.share for name, leak in result.leaks.items()}
+    shares = {name: leak.judged_share for name, leak in result.leaks.items()}
     name, judgement = worst_first(view, LEAK_SHARE, shares)[0]
     name = name or max(result.leaks, key=lambda name: result.leaks[name].leaked)
     leak = result.leaks[name]
+    share = leak.leaked / leak.rows
+    what = (
+        f"The {result.largest_split} split has a duplicate of {percent(share)} of the {name} split "
+        f"({counted(leak.leaked, 'row')})."
+    )
+    judged = percent(share if judgement.value is None else judgement.value)
+    if not leak.leaked:
+        what = f"No row of the {name} split has a duplicate in the {result.largest_split} split."
+    elif judged != percent(share) and view.severity(LEAK_SHARE, share):
+        what += (
+            " Without short texts and near duplicates with the opposite label, "
+            f"the share is {judged}."
+        )
     return _judged(
-        f"The {result.largest_split} split has a duplicate of {percent(leak.leaked / leak.rows)} "
-        f"of the {name} split ({counted(leak.leaked, 'row')})."
-        if leak.leaked
-        else f"No row of the {name} split has a duplicate in the {result.largest_split} split.",
+        what,
         judgement,
         "A model is tested on posts that it was trained on, which inflates its score.",
         "Split the data again, and keep all the duplicates of a post on one side.",

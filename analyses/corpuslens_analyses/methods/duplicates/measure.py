@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from corpuslens_analyses import posts
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.errors import Lack, NotAssessed
-from corpuslens_analyses.methods.duplicates.overlap import Overlaps, overlaps
+from corpuslens_analyses.methods.duplicates.overlap import LONG_TEXT, Overlaps, overlaps
 from corpuslens_analyses.result import Evidence, Result, WithEvidence
 from corpuslens_analyses.stats import Estimate
 from corpuslens_analyses.text import cleaning, similar
@@ -47,6 +47,7 @@ class Leak(Result):
     rows: int
     leaked: int
     share: Estimate | None
+    judged_share: Estimate | None  # Without short texts, and without pairs that differ in label.
 
 
 class Duplicates(Result):
@@ -208,13 +209,39 @@ def _leaked(bench: Workbench, dataset: Dataset) -> tuple[str | None, Mask]:
 
 def _leaks(bench: Workbench, dataset: Dataset, largest: str, leaked: Mask) -> dict[str, Leak]:
     others = sorted(set(dataset.rows["split"].dropna().unique()) - {largest})
+    is_telling, is_seen = _seen_in_training(bench, dataset, largest)
     leaks = {}
+
+    def share(found: Mask, rows: Mask) -> Estimate | None:
+        different = posts.count(bench, dataset, rows)
+        return posts.share(found[rows].mean(), different, among=len(others)) if different else None
+
     for name in others:
         rows = _in_split(dataset, name)
-        different = posts.count(bench, dataset, rows)
-        share = posts.share(leaked[rows].mean(), different, among=len(others))
-        leaks[name] = Leak(rows=rows.sum(), leaked=leaked[rows].sum(), share=share)
+        leaks[name] = Leak(
+            rows=rows.sum(),
+            leaked=leaked[rows].sum(),
+            share=share(leaked, rows),
+            judged_share=share(is_seen, rows & is_telling),
+        )
     return leaks
+
+
+def _seen_in_training(bench: Workbench, dataset: Dataset, largest: str) -> tuple[Mask, Mask]:
+    """The rows that cannot be repeated by chance, and those whose answer a model has been shown.
+
+    Many people write "thank you". And some datasets change one word of a text on purpose, so that
+    it gets the opposite label. Such a pair makes a test harder, not easier.
+    """
+    size = len(dataset.rows)
+    has_text = np.isin(np.arange(size), cleaning.text_rows(bench, dataset))
+    is_long = cleaning.normalised(bench, dataset).str.len().to_numpy() >= LONG_TEXT
+    same_side = similar.labelled_groups(
+        similar.duplicate_groups(bench, dataset), dataset.is_abusive
+    )
+    has_copy = _first_in_split(dataset, similar.copy_groups(bench, dataset), largest) < size
+    has_twin = _first_in_split(dataset, same_side, largest) < size
+    return is_long | ~has_text, has_copy | has_twin
 
 
 def _in_split(dataset: Dataset, name: str) -> Mask:
