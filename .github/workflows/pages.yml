@@ -19,9 +19,12 @@ jobs:
   build:
     runs-on: ubuntu-latest
     env:
-      COLLECTION: "site/corpuslens.toml"
-      # What pip installs. The repository variable CORPUSLENS_SOURCE takes precedence.
+      COLLECTION: "site/atlas.toml"
+      # Where corpuslens is installed from. The repository variable CORPUSLENS_SOURCE takes precedence.
       DEFAULT_SOURCE: "."
+      # A repository may cache 10 GB, and the models and the previous run's cache need room too.
+      MOST_CACHED_BYTES: "4000000000"
+      MOST_SITE_MEGABYTES: "1000"
     steps:
       - uses: actions/checkout@v5
         with:
@@ -39,21 +42,49 @@ jobs:
             echo "::error::Set the repository variable CORPUSLENS_SOURCE to the git URL of corpuslens (git+https://HOST/PATH@COMMIT) or to the path of its wheel in this repository."
             exit 1
           fi
-          python -m pip install "$source"
+          # The runner has no GPU. uv can choose torch's build for the processor, and pip cannot.
+          python -m pip install uv
+          python -m uv pip install --system --no-cache --torch-backend cpu "corpuslens[fonts] @ $source"
       - name: Install Pango, for the PDFs
         run: |
           sudo apt-get update
           sudo apt-get install --yes libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
-      - name: Keep models and results between runs
-        uses: actions/cache@v5
+      - name: Restore the models and results of earlier runs
+        id: restore
+        uses: actions/cache/restore@v5
         with:
           path: |
             ~/.cache/corpuslens
             ~/.cache/huggingface/hub
-          key: corpuslens-${{ github.run_id }}
+          key: corpuslens-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: corpuslens-
       - name: Build the site
+        # A job is ended after 360 minutes. This leaves time to save what has been computed.
+        timeout-minutes: 330
         run: corpuslens build "$COLLECTION" --out "$RUNNER_TEMP/site"
+      - name: Drop the oldest results that do not fit in the cache
+        if: always()
+        run: |
+          entries="${XDG_CACHE_HOME:-$HOME/.cache}/corpuslens/corpuslens-cache/entries"
+          mkdir -p "$entries"
+          cd "$entries"
+          find . -type f -printf '%T@ %s %p\n' | sort -rn |
+            awk -v most="$MOST_CACHED_BYTES" '(total += $2) > most { print $3 }' | xargs rm -f
+      - name: Save the models and results, also after a failure
+        if: always() && steps.restore.outcome == 'success'
+        uses: actions/cache/save@v5
+        with:
+          path: |
+            ~/.cache/corpuslens
+            ~/.cache/huggingface/hub
+          key: ${{ steps.restore.outputs.cache-primary-key }}
+      - name: Check that the site fits on Pages
+        run: |
+          megabytes="$(du -sm "$RUNNER_TEMP/site" | cut -f1)"
+          if [ "$megabytes" -gt "$MOST_SITE_MEGABYTES" ]; then
+            echo "::error::The site takes $megabytes MB, and Pages allows $MOST_SITE_MEGABYTES MB. Divide the collection."
+            exit 1
+          fi
       - name: Gather the PDFs
         run: |
           mkdir "$RUNNER_TEMP/pdfs"

@@ -30,6 +30,11 @@ jobs:
         with:
           path: ~/.cache/huggingface/hub
           key: encoders-${{ hashFiles('analyses/corpuslens_analyses/settings.py') }}
+      - name: Install torch's build for the processor, because the runner has no GPU
+        run: |
+          python -m venv .venv
+          python -m pip install uv
+          python -m uv pip install --python .venv --torch-backend cpu -c constraints.txt torch
       - run: make lint
       - run: make test
         if: ${{ !cancelled() }}

@@ -48,7 +48,7 @@ def test_actionlint_accepts_every_workflow(tmp_path):
 
 def test_our_own_site_is_published_by_the_workflow_that_users_get():
     ours = (WORKFLOWS / "pages.yml").read_text(encoding="utf-8")
-    assert ours == pages_workflow("site/corpuslens.toml", source=".")
+    assert ours == pages_workflow("site/atlas.toml", source=".")
 
 
 @needs_bash
@@ -63,7 +63,7 @@ def test_the_steps_build_a_site_and_attach_its_pdfs(tmp_path):
     workflow = pages_workflow("my audit.toml", source=SOURCE)
     done, calls = run_job(workflow, "build", tmp_path, XDG_CACHE_HOME=str(tmp_path / "cache"))
     assert done.returncode == 0, done.stderr
-    assert calls[0] == f"python -m pip install {SOURCE}"
+    assert calls[1].endswith(f"--torch-backend cpu corpuslens[fonts] @ {SOURCE}")
     assert (tmp_path / "site" / "index.html").is_file()
     assert (tmp_path / "pdfs" / "ours-audit.pdf").read_bytes().startswith(b"%PDF")
     _, (upload,) = run_job(workflow, "attach", tmp_path, TAG="v1")
@@ -78,7 +78,37 @@ def test_without_a_source_the_install_stops_and_names_the_variable(tmp_path):
     assert (done.returncode, calls) == (1, [])
     assert "CORPUSLENS_SOURCE" in done.stdout
     _, calls = run_job(workflow, "build", tmp_path, steps=slice(1), CHOSEN_SOURCE="tools/c.whl")
-    assert calls == ["python -m pip install tools/c.whl"]
+    assert calls[-1].endswith(" @ tools/c.whl")
+
+
+@needs_bash
+def test_the_cache_keeps_its_newest_entries_and_a_site_too_large_is_refused(tmp_path):
+    entries = tmp_path / "corpuslens" / "corpuslens-cache" / "entries" / "results"
+    entries.mkdir(parents=True)
+    for day, name in enumerate(["old", "newer", "newest"]):
+        (entries / name).write_bytes(bytes(100))
+        os.utime(entries / name, (day * 86_400, day * 86_400))
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "large").write_bytes(os.urandom(3_000_000))
+    limits = {"MOST_CACHED_BYTES": "250", "MOST_SITE_MEGABYTES": "2"}
+    done, _ = run_job(
+        pages_workflow(),
+        "build",
+        tmp_path,
+        steps=slice(3, 5),
+        XDG_CACHE_HOME=str(tmp_path),
+        **limits,
+    )
+    assert sorted(path.name for path in entries.iterdir()) == ["newer", "newest"]
+    assert done.returncode == 1 and "Pages allows 2 MB" in done.stdout
+
+
+def test_the_cache_is_saved_when_the_build_fails_or_runs_out_of_time():
+    steps = yaml.safe_load(pages_workflow())["jobs"]["build"]["steps"]
+    (build,) = [step for step in steps if "corpuslens build" in step.get("run", "")]
+    (save,) = [step for step in steps if "cache/save" in step.get("uses", "")]
+    assert build["timeout-minutes"] < 360 and save["if"].startswith("always()")
+    assert steps.index(build) < steps.index(save)
 
 
 @needs_bash

@@ -11,7 +11,7 @@ WORKFLOW_PATH = Path(".github", "workflows", "corpuslens.yml")
 def pages_workflow(collection: str = "corpuslens.toml", *, source: str | None = None) -> str:
     """`collection` is a path from the repository's root, with forward slashes.
 
-    `source` is what pip installs; by default, whatever this copy was installed from.
+    `source` is where to install corpuslens from; by default, wherever this copy came from.
     """
     if source is None:
         source = install_source(distribution("corpuslens").read_text("direct_url.json"))
