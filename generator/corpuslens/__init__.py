@@ -12,6 +12,8 @@ an `Audit`. For example:
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from corpuslens.garbage import seldom_collected
+
 if TYPE_CHECKING:
     from corpuslens.auditing import audit
     from corpuslens.building import build
@@ -33,6 +35,7 @@ _HOMES = {
 }
 
 
+@seldom_collected()
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'corpuslens' has no attribute '{name}'")

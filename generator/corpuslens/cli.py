@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
+from corpuslens.garbage import seldom_collected
 from corpuslens_analyses.errors import UserError
 
 _BUG = 3
@@ -44,6 +45,7 @@ for position, (name, (module, summary)) in enumerate(_COMMANDS.items()):
     app.command(f"corpuslens.commands.{module}:run", name=name, help=summary, sort_key=position)
 
 
+@seldom_collected()
 def run(arguments: Sequence[str]) -> int:
     """The exit status: 0 done, 1 a limit was exceeded, 2 bad input or set-up, 130 interrupted."""
     try:
@@ -66,8 +68,6 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A terminal may lack the script of a label.
             stream.reconfigure(errors="backslashreplace")
-    # Imports and tables make many objects and few cycles: collections took a sixth of a short run.
-    gc.set_threshold(100_000)
     # An exception lets the build stop its workers and remove what it had begun to write.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -1,5 +1,6 @@
 """Findings are printed, and charts begun, as soon as their analysis is finished."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -43,6 +44,12 @@ def test_a_finding_is_printed_once_before_the_report_is_made(project, capsys):
 
     corpuslens.build(only="own", quiet=True, **PLACES)
     assert capsys.readouterr().err == ""
+
+
+def test_a_build_leaves_the_callers_garbage_collector_as_it_was(project):
+    before = gc.get_threshold()
+    corpuslens.build(only="classes", quiet=True, **PLACES)
+    assert gc.get_threshold() == before
 
 
 def test_many_datasets_share_one_line_for_each_severity():

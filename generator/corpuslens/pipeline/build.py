@@ -16,6 +16,7 @@ from corpuslens.cache import Cache
 from corpuslens.declarations.collection import Collection
 from corpuslens.declarations.entries import Entry
 from corpuslens.evidence import FlaggedRows
+from corpuslens.garbage import seldom_collected
 from corpuslens.options import BuildOptions, as_path
 from corpuslens.outcome import Audit
 from corpuslens.pipeline import history, limits, presenting, selection
@@ -62,6 +63,7 @@ class Plan:
     def subjects(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.is_reference]
 
+    @seldom_collected()
     def run(self, options: BuildOptions, workers: Workers | None = None) -> Audit:
         """Pass `workers` if you have already started to warm them up."""
         plan = replace(self, collection=_with_flags(self.collection, options))
