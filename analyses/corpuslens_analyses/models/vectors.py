@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.errors import NotAssessed, UserError
 from corpuslens_analyses.models import hub
 from corpuslens_analyses.models.neural_jobs import embed_words
+from corpuslens_analyses.text.columns import to_arrow
 from corpuslens_analyses.text.terms import Terms, terms
 from corpuslens_analyses.workbench import Workbench, shared
 
@@ -73,7 +75,7 @@ def counts_in(own: Terms, words: "pd.Index[str]", rows: NDArray[np.intp]) -> Any
     """The term counts of these rows, with a column for each of these words."""
     from scipy import sparse
 
-    target = words.get_indexer(pd.Index(own.words, dtype=words.dtype))
+    target = np.asarray(pc.index_in(to_arrow(own.words), to_arrow(words.to_series())).fill_null(-1))
     source = np.flatnonzero(target >= 0)
     ones = np.ones(len(source), dtype=np.float32)
     moves = sparse.csr_matrix((ones, (source, target[source])), (len(target), len(words)))

@@ -57,4 +57,5 @@ def shares(model: Model, tokens: words.Tokens) -> NDArray[np.float64]:
 
 
 def _normalised(rows: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.asarray(rows / rows.sum(axis=1, keepdims=True))
+    # einsum adds up short rows several times as fast as sum does.
+    return np.asarray(rows / np.einsum("ij->i", rows)[:, None])
