@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from math import isclose
 from pathlib import Path
 from statistics import mean
 
@@ -40,7 +41,10 @@ def moved(recorded, now, keys):
         else:
             # A linear model may decide a text or two differently. Counted shares need no such room.
             room = 1e-6 if METRICS[key].ranked.is_plural else 0.003
-            is_same = all(new == pytest.approx(old, rel=0.01, abs=room) for old, new in pairs)
+            is_same = all(
+                old == new if None in (old, new) else isclose(old, new, rel_tol=0.01, abs_tol=room)
+                for old, new in pairs
+            )
         found += [] if is_same else [key]
     return found
 
@@ -87,6 +91,8 @@ def test_some_real_datasets_still_have_the_recorded_figures(real_data, tmp_path)
     [
         ("duplicate_share", 0.002, 0.0025, True),
         ("duplicate_share", 0.002, None, True),
+        ("duplicate_share", None, 0.002, True),
+        ("duplicate_share", None, None, False),
         ("keyword_f1", 0.7, 0.702, False),
         ("keyword_f1", 0.7, 0.72, True),
         ("f1_own", 0.7, 0.73, False),

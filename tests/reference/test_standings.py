@@ -33,11 +33,11 @@ def publics(values, prefix="a", **fields):
     [
         (0.04, [0.01] * 9 + [0.1], "more duplicates than 9 in 10"),
         (0.04, [0.01] * 26 + [0.1] * 3, "more duplicates than 8 in 10"),
-        (0.04, [0.01] * 12, "more duplicates than all 12"),
+        (0.04, [0.01] * 12, "more duplicates than all 12 comparable"),
         (0, [0] * 7 + [0.1] * 3, "about as many duplicates as 7 in 10"),
         (0.0001, [0] * 7 + [0.1] * 3, "about as many duplicates as 7 in 10"),
         (0, [0] * 4 + [0.1] * 6, "fewer duplicates than 6 in 10"),
-        (-0.0001, [0] * 10, "about as many duplicates as all 10"),
+        (-0.0001, [0] * 10, "about as many duplicates as all 10 comparable"),
     ],
 )
 def test_the_sentence(value, others, claim):
@@ -73,7 +73,8 @@ def test_of_two_versions_the_newest_counts():
     [
         ({}, 1000, "fi", 33),
         ({"size_up_to": inf}, 3000, "en", 21),
-        ({"size_up_to": inf}, 3001, "en", None),
+        ({"size_up_to": inf}, 5000, "en", 21),
+        ({"size_up_to": inf}, 5001, "en", None),
         ({"size_up_to": inf}, 1_000_000, "en", None),
         ({"size_up_to": 4000}, 1_000_000, "en", 12),
         ({"size_up_to": 4000}, 1000, "en", 21),

@@ -1,6 +1,7 @@
 """Where a figure stands among the public datasets that it can be compared with."""
 
 from collections.abc import Iterable, Mapping
+from math import ceil
 from statistics import median
 
 from corpuslens.declarations.collection import Collection
@@ -11,7 +12,9 @@ from corpuslens_analyses.settings import Settings
 from corpuslens_analyses.view import Metric, Ranked
 
 FEWEST_DATASETS = 10
-SIZE_FACTOR = 3  # Datasets of similar size have from a third to three times as many rows.
+# Datasets of similar size have from a third to three times as many rows. Very small and very large
+# datasets are rare, so the second factor is taken where the first gives too few.
+SIZE_FACTORS = (3, 5)
 
 
 def has_default_settings(ranked: Ranked, collection: Collection, language: str) -> bool:
@@ -31,9 +34,12 @@ def standing(
 ) -> Standing | None:
     """None if too few of the others can be compared with it."""
     assert metric.ranked
-    basis = _basis(metric.ranked, rows, language)
-    values = [public.metrics[metric.id] for public in _peers(metric.id, basis, others)]
-    if len(values) < FEWEST_DATASETS:
+    for factor in SIZE_FACTORS:
+        basis = _basis(metric.ranked, rows, language, factor)
+        values = [public.metrics[metric.id] for public in _peers(metric.id, basis, others)]
+        if len(values) >= FEWEST_DATASETS:
+            break
+    else:
         return None
     # A difference that the report's digits do not show supports no claim.
     different = [other for other in values if _shown(other, metric) != _shown(value, metric)]
@@ -55,11 +61,11 @@ def _shown(value: float, metric: Metric) -> str:
     return format(value, f"z{metric.format}")
 
 
-def _basis(ranked: Ranked, rows: int, language: str) -> Basis:
+def _basis(ranked: Ranked, rows: int, language: str, factor: int) -> Basis:
     min_rows = max_rows = None
     if ranked.size_up_to:
-        min_rows = -int(-min(rows, ranked.size_up_to) // SIZE_FACTOR)
-        max_rows = rows * SIZE_FACTOR if rows * SIZE_FACTOR < ranked.size_up_to else None
+        min_rows = ceil(min(rows, ranked.size_up_to) / factor)
+        max_rows = rows * factor if rows * factor < ranked.size_up_to else None
     return Basis(language if ranked.by_language else None, min_rows, max_rows)
 
 
@@ -89,7 +95,7 @@ def _sentence(ranked: Ranked, below: int, equal: int, above: int, basis: Basis) 
         claim = f"{same} {ranked.noun} as"
     else:
         claim = f"{more if count == below else less} {ranked.noun} than"
-    share = f"all {total}" if count == total else f"{10 * count // total} in 10"
+    share = f"all {total} comparable" if count == total else f"{10 * count // total} in 10"
     language = f" in {languages.language(basis.language).name}" if basis.language else ""
     # Without an upper end, the sizes are alike only in how much of them a model reads.
     size = " of similar size" if basis.max_rows else ""
