@@ -29,7 +29,7 @@ AVX2_ONLY = {
     "NUMBA_CPU_NAME": "haswell",
     "NUMBA_CPU_FEATURES": "",
 }
-_TUNING = re.compile(r"(G?OMP|KMP|TOKENIZERS)_.*|.*_NUM_THREADS|PYTHONPATH")
+_TUNING = re.compile(r"(G?OMP|KMP|TOKENIZERS)_.*|.*_NUM_THREADS|PYTHON(PATH|DONTWRITEBYTECODE)")
 _STEP = re.compile(r"(\S.*?) +([\d.]+) s")
 
 
