@@ -4,7 +4,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from corpuslens_analyses.models import predictors, probe
+from corpuslens_analyses.models import probe
 from planted import corpus, dataset_of
 from support import make_bench
 
@@ -22,5 +22,6 @@ def test_the_probe_scores_as_a_plain_scikit_learn_model_does(small_encoder, floa
     model.fit(sparse.hstack([words.transform(texts[:160]), train.vectors]), labels)
     expected = model.decision_function(sparse.hstack([words.transform(texts[160:]), test.vectors]))
     assert probe.probe_scores(train, labels, test) == pytest.approx(expected, abs=0.05)
-    (scores,) = predictors.log_odds(bench, [(probe.Probe("en", train, labels), list(texts[160:]))])
+    from_texts = probe.text_features(bench, "en", list(texts[160:]))
+    scores = probe.fit_probe(train, labels).log_odds(from_texts)
     assert scores == pytest.approx(expected, abs=0.05)

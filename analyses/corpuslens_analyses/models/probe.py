@@ -5,15 +5,14 @@ once, and join them with `stacked`.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from corpuslens_analyses.dataset import Dataset
 from corpuslens_analyses.models import linear
-from corpuslens_analyses.models.predictors import Call, Scores
+from corpuslens_analyses.models.predictors import Scores
 from corpuslens_analyses.models.sentences import Rows, Vectors, sentence_vectors, text_vectors
 from corpuslens_analyses.text import cleaning
 from corpuslens_analyses.workbench import Workbench
@@ -67,21 +66,8 @@ def fit_probe(train: Features, labels: ArrayLike) -> FittedProbe:
 
 
 def probe_scores(train: Features, labels: ArrayLike, test: Features) -> Scores:
-    """The log-odds of abuse for the test rows. It is a job."""
+    """The log-odds of abuse for the test rows."""
     return fit_probe(train, labels).log_odds(test)
-
-
-@dataclass(frozen=True, eq=False)
-class Probe:
-    """The probe as a Predictor. It is so quick to fit that it is fitted for each call."""
-
-    language: str
-    training: Features
-    labels: NDArray[np.bool_]
-
-    def call(self, bench: Workbench, texts: Sequence[str]) -> Call:
-        test = text_features(bench, self.language, texts)
-        return Call(probe_scores, (self.training, self.labels, test))
 
 
 def _word_counts(normalised: Sequence[str]) -> linear.Sparse:

@@ -108,7 +108,8 @@ def models(
         for corpus, matrix in zip(corpora.values(), vectors, strict=True)
     ]
     fits = zip(corpora, bench.run(fit, calls, "topic models"), strict=True)
-    return {name: one for name, fitted in fits if (one := _by_dataset(fitted, corpora[name]))}
+    found = {name: _by_dataset(fitted, corpora[name]) for name, fitted in fits}
+    return {name: model for name, model in found.items() if model}
 
 
 def _corpus(bench: Workbench, language: str, sampling: str) -> _Corpus | None:
