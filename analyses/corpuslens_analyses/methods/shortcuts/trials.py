@@ -45,7 +45,7 @@ class Trials(NamedTuple):
 
 def numbered(values: "pd.Series[Any]") -> Column:
     """Numbers keep the values' order, and keep names out of the job."""
-    return values.rank(method="dense").to_numpy(dtype=np.float64, na_value=np.nan)
+    return np.asarray(values.rank(method="dense").to_numpy(dtype=float, na_value=np.nan))
 
 
 def try_shortcuts(texts: scoring.Texts, columns: Columns) -> Trials:
