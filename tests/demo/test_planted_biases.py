@@ -17,7 +17,7 @@ from planted import alarms
 from support import make_view
 
 DEMO = shipped("datasets") / "demo"
-WITHOUT_MODELS = {a.id: a for a in ANALYSES if set(a.uses) <= {"peers"}}
+WITHOUT_MODELS = {a.id: a for a in ANALYSES if set(a.uses) <= {"peers", "encoder_later"}}
 
 
 @pytest.fixture(scope="module")
