@@ -1,5 +1,7 @@
 """Intervals for figures about rows, in which the copies of a post count as one observation."""
 
+from statistics import NormalDist
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -41,9 +43,7 @@ def bounds(
     shares: NDArray[np.float64], sizes: NDArray[np.float64], *, among: int = 1
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Wilson's intervals. Unlike scipy's, they allow counts that are not whole numbers."""
-    from scipy.special import ndtri
-
-    pull = ndtri(0.025 / among) ** 2 / sizes
+    pull = NormalDist().inv_cdf(0.025 / among) ** 2 / sizes
     centre = (shares + pull / 2) / (1 + pull)
     margin = np.sqrt(pull * shares * (1 - shares) + pull**2 / 4) / (1 + pull)
     return np.clip(centre - margin, 0, shares), np.clip(centre + margin, shares, 1)
