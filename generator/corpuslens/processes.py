@@ -27,6 +27,14 @@ def cores() -> int:
     return int(cpu_count())
 
 
+def release_memory() -> None:
+    """Give the memory that this process has freed back to the system."""
+    import pyarrow as pa
+
+    for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+        pool.release_unused()
+
+
 def _begin(parent: int, set_up: Callable[[], object]) -> None:
     # The main process answers Ctrl-C, and only it speaks to the user.
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -24,15 +24,20 @@ from corpuslens_analyses.workbench import Workbench
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 120
+_LONG_JOB_SECONDS = 3
 _MOST_WORKERS = 4  # Each takes about a gigabyte.
 _JOBS_AHEAD = 4  # For each worker, so that none runs dry while the main process is busy.
 _WORKER_ENVIRONMENT = {
     "TOKENIZERS_PARALLELISM": "false",
-    # Enough for the code that torch compiles for all the shapes of our batches.
-    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "2048",
+    # torch keeps the code that it compiles for each shape of a batch in two caches. With their
+    # default sizes, a worker grows by gigabytes and is no faster.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "512",
+    "LRU_CACHE_CAPACITY": "1",
     # Without these, glibc gives each large tensor back to the system, and asks for it again.
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
     "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    # Small blocks that it holds back would keep the space of freed tensors from being used again.
+    "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0",
 }
 
 
@@ -192,7 +197,10 @@ def _set_up() -> None:
 
 def _timed(job: Callable[..., Any], arguments: Any) -> tuple[Any, float]:
     started = time.perf_counter()
-    return job(*arguments), time.perf_counter() - started
+    value = job(*arguments)
+    if (seconds := time.perf_counter() - started) > _LONG_JOB_SECONDS:
+        processes.release_memory()
+    return value, seconds
 
 
 def _value(future: "Future[tuple[Any, float]]") -> Any:

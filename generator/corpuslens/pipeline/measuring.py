@@ -10,6 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 from corpuslens.cache import Cache, digest
 from corpuslens.jobs import is_built_in
 from corpuslens.pipeline.turns import Turn, needs_a_model, take_turns
+from corpuslens.processes import release_memory
 from corpuslens.progress import Progress
 from corpuslens.versions import code_version
 from corpuslens_analyses.analysis import Analysis
@@ -85,6 +86,7 @@ def measure_all(
         advance()
         if not left_of_language[language] and left.total():
             bench.forget(language)
+            release_memory()
         if not left[key]:
             # In the order of the collection, and not in that of their arrival.
             measured.outcomes[key] = {
