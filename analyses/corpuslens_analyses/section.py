@@ -39,7 +39,9 @@ class Finding:
         """A sentence that names the words, or an empty string."""
         quoted = ", ".join(f"“{word}”" for word in self.words)
         if len(self.words) == 1:
-            return f"The {'phrase' if ' ' in self.words[0] else 'word'} is {quoted}."
+            (word,) = self.words
+            kind = "phrase" if " " in word else "hashtag" if word.startswith("#") else "word"
+            return f"The {kind} is {quoted}."
         return f"The words are {quoted}." if quoted else ""
 
 

@@ -11,6 +11,7 @@ from corpuslens_analyses.methods import topics
 from corpuslens_analyses.methods.topics import clusters, modelling
 from corpuslens_analyses.methods.topics.subject import largest_subject
 from corpuslens_analyses.section import Table
+from corpuslens_analyses.settings import Settings
 from corpuslens_analyses.view import Threshold
 from planted import corpus, dataset_of
 from sentences import SUBJECTS, sentence_dataset
@@ -159,3 +160,12 @@ def test_a_dataset_on_one_subject_raises_a_finding_and_a_broad_one_does_not():
     (finding,) = section([8 if one == "football" else 1 for one in SUBJECTS]).findings
     assert finding.metric == "top_subject_share" and set(finding.words) < FOOTBALL
     assert not section([1] * len(SUBJECTS)).findings
+
+
+def test_function_words_of_a_language_without_a_stop_list_are_no_subject():
+    chance = np.random.default_rng(0)
+    subjects = chance.choice(list(SUBJECTS), 400)
+    texts = ["እና ላይ ነው " + " ".join(chance.choice(SUBJECTS[one].split(), 6)) for one in subjects]
+    dataset = make_dataset(["neutral"] * 400, text=texts, language="am")
+    bench = make_bench(dataset, topics=10, encoders={"am": Settings().encoder("en")})
+    assert topics.ANALYSIS.measure(dataset, bench).subject is None

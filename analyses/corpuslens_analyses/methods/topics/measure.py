@@ -16,6 +16,9 @@ from corpuslens_analyses.text.terms import MIN_DOCUMENTS, terms
 from corpuslens_analyses.workbench import Workbench
 
 _FEWEST_ABUSIVE = 50
+# The search for a subject needs a stop list that fits the texts. In other languages, mixed and
+# romanised texts are common, and their function words would pass for a subject.
+_SUBJECTS_CHECKED_IN = ("en",)
 
 
 class Topics(Result):
@@ -29,7 +32,7 @@ class Topics(Result):
     abusive_rates: dict[str, list[float]]  # The abusive part of each share.
     centres: dict[str, list[tuple[float, float]]]
     points: dict[str, list[tuple[float, float]]]
-    # These two are None if there are too few texts.
+    # These two are None if there are too few texts. A subject is sought only in English.
     top_topic_interval: tuple[float, float] | None
     subject: Subject | None
 
@@ -80,7 +83,9 @@ def _shares(dataset: Dataset, model: Model, sampling: str) -> tuple[list[float],
 
 
 def _subject(dataset: Dataset, bench: Workbench, model: Model | None) -> Subject | None:
-    if model is None or len(rows := model.rows[dataset.slug]) < FEWEST_TEXTS:
+    if model is None or dataset.language not in _SUBJECTS_CHECKED_IN:
+        return None
+    if len(rows := model.rows[dataset.slug]) < FEWEST_TEXTS:
         return None
     own = terms(bench, dataset)
     topics = model.weights[dataset.slug].argmax(axis=1)

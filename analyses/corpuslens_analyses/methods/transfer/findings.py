@@ -102,8 +102,9 @@ def findings(
             measure = "a macro F1" if metric is F1_OWN else "an AUC"
             yield verdict.finding(
                 f"A classifier trained on it has {measure} of only {figure} on its own test set.",
-                "The labels are hard to learn from the texts. They may be noisy, depend on "
-                "context that the texts lack, or belong to other rows.",
+                "A small model hardly learns these labels. They may be noisy, depend on context "
+                "that the texts lack, or belong to other rows. Texts that were written to fool "
+                "models have the same effect.",
                 "Read a sample of texts beside their labels before you train on it.",
             )
         elif metric is F1_OTHERS:
