@@ -14,6 +14,8 @@ from corpuslens_analyses.result import Result
 from corpuslens_analyses.section import SEVERITIES, Finding, Judgement, Pairing, Section
 from corpuslens_analyses.view import Metric, View
 
+_MOST_LINES = 3  # For one model in the record of a run.
+
 
 class Breach(NamedTuple):
     """A declared limit that was exceeded, or a finding that `--fail-on` caught."""
@@ -141,6 +143,18 @@ class Run:
     versions: Mapping[str, str]
     models: Mapping[str, str]  # Name and revision, by role: "Encoder (en)".
     settings: Mapping[str, Any]
+
+    @property
+    def listed_models(self) -> list[tuple[str, str]]:
+        """Each role with its model. Many languages that share a model share a line."""
+        roles: dict[tuple[str, str], list[str]] = {}
+        for role, model in self.models.items():
+            roles.setdefault((role.partition(" (")[0], model), []).append(role)
+        return [
+            (name, model)
+            for (kind, model), own in roles.items()
+            for name in (own if len(own) <= _MOST_LINES else [f"{kind} ({len(own)} languages)"])
+        ]
 
 
 @dataclass(frozen=True)

@@ -121,6 +121,7 @@ def test_a_low_score_blames_the_labels_only_if_the_baseline_fails_too(bench, bas
     weak = result.model_copy(update={"scores": scores, "auc_others": None})
     section = transfer.ANALYSIS.present({"plain": weak}, make_view(*bench.datasets, focus="plain"))
     assert [finding.metric for finding in alarms(section)] == warnings
+    assert ("the encoder reads these texts badly" in section.blocks[0].text) == (not warnings)
 
 
 @pytest.mark.parametrize(("baseline", "warnings"), [(0.5, ["auc_others"]), (0.9, [])])

@@ -11,6 +11,7 @@ from corpuslens.pipeline.coverage import target_groups
 from corpuslens.release.figures import figures
 from corpuslens.report import overview
 from corpuslens.report.pages import Renderer, plan
+from corpuslens.results import Run
 from corpuslens_analyses import palette
 from corpuslens_analyses.dataset import Dataset
 from sample_atlas import sample_atlas
@@ -91,3 +92,9 @@ def test_a_rare_target_is_not_offered_as_a_filter():
     targets = pd.DataFrame({"row": range(42), "target": ["women"] * 40 + ["Jo Bloggs"] * 2})
     dataset = Dataset("a", "en", (), frozenset(), pd.DataFrame(), "", targets=targets)
     assert target_groups(dataset) == ["women"]
+
+
+def test_a_model_of_many_languages_takes_one_line_in_the_record_of_the_run():
+    models = {"Encoder (en)": "small"} | {f"Encoder ({code})": "wide" for code in "abcd"}
+    listed = Run("", {}, models, {}).listed_models
+    assert listed == [("Encoder (en)", "small"), ("Encoder (4 languages)", "wide")]

@@ -18,6 +18,7 @@ from corpuslens_analyses.section import (
 from corpuslens_analyses.view import View
 
 _ON_A_DATASHEET = 4  # Classifiers.
+_MOST_PRINTED = 8  # With more classifiers, the texts would fill pages, so print has only the first.
 
 
 def present(results: Mapping[str, Explanations], view: View) -> Section:
@@ -28,7 +29,7 @@ def present(results: Mapping[str, Explanations], view: View) -> Section:
     models, with_models = model_rows.as_datasets(supplied, view)
     options = {one.title: [one] for one in _highlights({**shown, **models}, with_models)}
     texts: Block = (
-        Switch("Text", options, print_all=view.focus is None)
+        Switch("Text", options, print_all=view.focus is None and len(results) <= _MOST_PRINTED)
         if options
         else Text("No text is shown, because none may be quoted and there are no probe sentences.")
     )

@@ -57,6 +57,12 @@ def _summary(results: Mapping[str, Transfer], view: View) -> Iterator[str]:
             f"On its own test set it has a macro F1 of {own.f1:.1%}, and a baseline of character "
             f"n-grams has {own.ngram_f1:.1%}."
         )
+        if own.auc_interval and own.ngram_auc and own.auc_interval[1] < own.ngram_auc:
+            yield (
+                f"The baseline's AUC of {own.ngram_auc:.2f} is clearly higher than the "
+                "classifier's. So the encoder reads these texts badly, and the classifier's scores "
+                "understate what the dataset can teach."
+            )
     others = [slug for slug in result.scores if slug != view.focus]
     if result.f1_others is not None:
         names = ", ".join(map(view.name, others))
