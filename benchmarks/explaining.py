@@ -38,9 +38,9 @@ class Task(NamedTuple):
         from corpuslens_analyses.models.windows import Windows
 
         on = hardware(device)
-        networks = [_network(self.encoder, self.classifier, on)]
+        network = _network(self.encoder, self.classifier, on)
         windows = partial(Windows, self.encoder, self.classifier.recipe, on=on)
-        return lambda texts: windows(texts).log_odds(networks)[:, 0]
+        return lambda texts: windows(texts).log_odds(network)
 
 
 def _one_by_one(score: Score) -> Score:

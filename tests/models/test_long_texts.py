@@ -77,16 +77,16 @@ def test_abuse_after_word_130_is_learned_and_found(source):
 def test_abuse_is_found_anywhere_and_length_alone_is_no_abuse(source, classifier, position):
     words = filler(3000, seed=7)
     texts = [" ".join(words), " ".join([*words[:position], "moron", *words[position:]])]
-    neutral, abusive = training.log_odds(source, [classifier], texts, "cpu")[:, 0]
+    neutral, abusive = training.scored(source, classifier, texts, "cpu")
     assert neutral < 0 < abusive
 
 
 def test_a_text_scores_as_its_most_abusive_window(source, classifier, float32):
     texts = [filler(3), filler(15), [*filler(40), "fool", *filler(9)]]
-    ours = training.log_odds(source, [classifier], [" ".join(text) for text in texts], "cpu")
-    for words, score in zip(texts, ours[:, 0], strict=True):  # Each of these words is one token.
+    ours = training.scored(source, classifier, [" ".join(text) for text in texts], "cpu")
+    for words, score in zip(texts, ours, strict=True):  # Each of these words is one token.
         parts = [" ".join(words[start : start + 10]) for start in window_starts(len(words), 10)]
-        alone = training.log_odds(source, [classifier], parts, "cpu")
+        alone = training.scored(source, classifier, parts, "cpu")
         assert score == pytest.approx(alone.max(), abs=1e-3)
 
 
@@ -98,7 +98,7 @@ def test_the_states_in_memory_do_not_grow_with_the_text(source, classifier, monk
         return network.inputs(source, recipe, ids, on)
 
     monkeypatch.setattr(windows, "inputs", counted)
-    training.log_odds(source, [classifier], [" ".join(filler(6000))], "cpu")
+    training.scored(source, classifier, [" ".join(filler(6000))], "cpu")
     assert sum(sizes) == len(window_starts(6000, 10)) > 600
     assert max(sizes) <= 256
 

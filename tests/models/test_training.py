@@ -27,14 +27,14 @@ def train(source, recipe=None, count=240, seed=0):
 
 def accuracy(source, classifier):
     texts, labels = labelled(90, seed=1)
-    called = training.log_odds(source, [classifier], texts, "cpu")[:, 0] > 0
+    called = training.scored(source, classifier, texts, "cpu") > 0
     return np.mean(called == (np.array(labels) == "abusive"))
 
 
 def test_the_two_halves_compute_what_transformers_does(float32):
     source = hub.encoder(make_bench(), "en")
     top = network.trained_part(source, Recipe())
-    ours = Windows(source, Recipe(), TEXTS, float32).log_odds([top])
+    ours = Windows(source, Recipe(), TEXTS, float32).log_odds(top)
     tokenizer, model = with_transformers(source)
     for text, output in zip(TEXTS, ours, strict=True):
         first = model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0, 0]
@@ -94,7 +94,7 @@ def test_each_epoch_has_every_text_once_in_batches_of_like_length():
 
 def test_running_out_of_memory_keeps_the_effective_batch(source, float32, monkeypatch):
     recipe = Recipe(epochs=1)
-    roomy = training.log_odds(source, [train(source, recipe, 96)], TEXTS, "cpu")
+    roomy = training.scored(source, train(source, recipe, 96), TEXTS, "cpu")
     forward, sizes = network.TopLayers.forward, []
 
     def cramped(self, states, mask):
@@ -104,7 +104,7 @@ def test_running_out_of_memory_keeps_the_effective_batch(source, float32, monkey
         return forward(self, states, mask)
 
     monkeypatch.setattr(network.TopLayers, "forward", cramped)
-    tight = training.log_odds(source, [train(source, recipe, 96)], TEXTS * 9, "cpu")
+    tight = training.scored(source, train(source, recipe, 96), TEXTS * 9, "cpu")
     assert sizes[:4] == [4] * 4
     assert tight[: len(TEXTS)] == pytest.approx(roomy, abs=1e-3)
 

@@ -104,22 +104,13 @@ def _rate(source: Pretrained, recipe: Recipe, network: nn.Module) -> float:
     return recipe.learning_rate or narrow * min(1.0, (384 / load_encoder(source).width) ** 1.5)
 
 
-def log_odds(
-    source: Pretrained, classifiers: Sequence[Classifier], texts: Sequence[str], device: str
-) -> NDArray[np.float64]:
-    """One row per text and one column per classifier. They share the encoder and the recipe."""
-    on = hardware(device)
-    windows = Windows(source, classifiers[0].recipe, texts, on)
-    return windows.log_odds([_network(source, one, on) for one in classifiers])
-
-
 def scored(
     source: Pretrained, classifier: Classifier, texts: Sequence[str], device: str
 ) -> NDArray[np.float64]:
-    """For a test set, which other classifiers will read too: its frozen states are kept."""
+    """The log-odds of each text. The frozen states are kept for the next classifier."""
     on = hardware(device)
     windows = _kept(source, classifier.recipe, tuple(texts), on)
-    return windows.log_odds([_network(source, classifier, on)])[:, 0]
+    return windows.log_odds(_network(source, classifier, on))
 
 
 _kept = lru_cache(_MOST_KEPT)(Windows)

@@ -40,37 +40,31 @@ class Windows:
         """For each text, the number of tokens in each of its windows."""
         return [len(windows[0]) for windows in self._ids]
 
-    def log_odds(self, networks: Sequence[nn.Module]) -> NDArray[np.float64]:
-        """One row per text and one column per network."""
+    def log_odds(self, network: nn.Module) -> NDArray[np.float64]:
         places = self._places(range(len(self._ids)))
-        highest = np.full((len(self._ids), len(networks)), -np.inf)
-        np.maximum.at(highest, [text for text, _ in places], self._scores(networks, places))
+        highest = np.full(len(self._ids), -np.inf)
+        np.maximum.at(highest, [text for text, _ in places], self._scores(network, places))
         return highest
 
     def to_learn_from(self, network: nn.Module, text: int) -> list[Tensor]:
         """The inputs for a text's windows or, if it has many, for those that now score highest."""
         places = self._places([text])
         if len(places) > _TAUGHT:
-            ranked = np.argsort(-self._scores([network], places)[:, 0], kind="stable")
+            ranked = np.argsort(-self._scores(network, places), kind="stable")
             places = [places[i] for i in ranked[:_TAUGHT]]
         return self._read(places)
 
     def _places(self, texts: Sequence[int]) -> list[Place]:
         return [(text, window) for text in texts for window in range(len(self._ids[text]))]
 
-    def _scores(
-        self, networks: Sequence[nn.Module], places: Sequence[Place]
-    ) -> NDArray[np.float64]:
-        """One row per window and one column per network."""
+    def _scores(self, network: nn.Module, places: Sequence[Place]) -> NDArray[np.float64]:
         kept = [row for row, place in enumerate(places) if place in self._kept]
         others = [row for row, place in enumerate(places) if place not in self._kept]
         groups = [kept, *(others[at : at + _AT_ONCE] for at in range(0, len(others), _AT_ONCE))]
-        scores = np.empty((len(places), len(networks)))
+        scores = np.empty(len(places))
         for rows in groups:
             items = self._read([places[row] for row in rows])
-            for column, network in enumerate(networks):
-                outputs = infer(network, items, self._on.device)
-                scores[rows, column] = [output.item() for output in outputs]
+            scores[rows] = [output.item() for output in infer(network, items, self._on.device)]
         return scores
 
     def _read(self, places: Sequence[Place]) -> list[Tensor]:

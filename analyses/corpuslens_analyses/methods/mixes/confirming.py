@@ -73,4 +73,4 @@ def fine_tuned_scores(
     from corpuslens_analyses.models import training
 
     classifier = training.fine_tune(encoder, recipe, texts, labels, seed, device, ("", ""))
-    return training.log_odds(encoder, [classifier], test_texts, device)[:, 0]
+    return training.scored(encoder, classifier, test_texts, device)
